@@ -1,0 +1,6 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Finds the files that ship beside pmcctl: the runner, workload sources and examples. */
+#pragma once
+
+/* @name in the folder of the real pmcctl, or in PMCCTL_RESOURCES. The caller frees it. */
+char *resource_path(const char *name);
