@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/job/measurement.h"
+
+#include <string.h>
+
+void measurement_free(struct measurement *measurement)
+{
+	for (size_t i = 0; i < measurement->series_count; i++) {
+		g_free(measurement->series[i].raw);
+		g_free(measurement->series[i].values);
+		g_free(measurement->series[i].repeat_totals);
+	}
+	g_free(measurement->series);
+	g_free(measurement->settings);
+	g_free(measurement->generations);
+	g_free(measurement->outcomes);
+	g_free(measurement->sizes);
+	g_free(measurement);
+}
+
+const struct series *measurement_series(const struct measurement *measurement, const char *name)
+{
+	for (size_t i = 0; i < measurement->series_count; i++) {
+		const struct series *series = &measurement->series[i];
+
+		if (!strcmp(series->name, name) || !g_strcmp0(series->canonical, name))
+			return series;
+	}
+	return NULL;
+}
+
+const char *measurement_setting(const struct measurement *measurement, const char *name)
+{
+	for (size_t i = 0; i < measurement->setting_count; i++)
+		if (!strcmp(measurement->settings[i].name, name))
+			return measurement->settings[i].value;
+	return NULL;
+}
