@@ -71,5 +71,11 @@ static inline CALLS_IMAGE void instance_call(const struct instance *instance, ui
 /* The bytes at the start of the heap that the workload may have touched. */
 size_t instance_heap_used(const struct instance *instance);
 
-/* Puts data and heap back as they were when placed, calling @relax, if any, as it goes. */
+/* Gives data and heap their first values, calling @relax, if any, as it goes. Needed before use. */
 void instance_reset(struct instance *instance, void (*relax)(void));
+
+#define CACHE_LINE 64
+#define GENTLE_STRIDE (1 << 20) /* bytes of work between calls of relax */
+
+/* Copies, or zeroes where @from is NULL, without holding the CPU for long. */
+void copy_gently(char *to, const char *from, size_t size, void (*relax)(void));

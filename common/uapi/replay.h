@@ -16,6 +16,8 @@ enum pmc_action {
 	PMC_ACTIONS
 };
 
+#define PMC_MAX_SAMPLES (1ULL << 31)
+
 /* A script is an array of these. Each operation takes the next point. */
 struct pmc_stretch {
 	uint32_t action;
@@ -45,6 +47,11 @@ struct pmc_replay {
 	uint64_t digest; /* of the fronts at every PMC_FINISH */
 };
 
+static inline uint64_t pmc_fold_digest(uint64_t earlier, uint64_t front)
+{
+	return earlier * 0x9e3779b97f4a7c15 + front;
+}
+
 static inline size_t pmc_sample_size(uint32_t counters)
 {
 	return sizeof(struct pmc_sample) + counters * sizeof(uint64_t);
@@ -70,7 +77,7 @@ struct pmc_fault {
 	uint32_t vector;
 	uint32_t error_code;
 	int64_t offset;	  /* of the instruction within the image; -1 when it lies outside */
-	uint64_t address; /* of a page fault; 0 where it would reveal the kernel's layout */
+	uint64_t address; /* of a page fault */
 	uint32_t region;  /* an enum pmc_region, for a page fault */
 	uint32_t reserved;
 	char trap[PMC_TRAP_LENGTH]; /* the runtime's own words, if it stopped itself */
