@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/results/digest.h"
+
+#include <string.h>
+
+#define SHELL_SAFE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%"
+
+const char *const outcome_names[OUTCOMES] = { "rejected", "inserted", "replaced" };
+
+static struct measurement *copy_without_samples(const struct measurement *whole)
+{
+	struct measurement *run = g_memdup2(whole, sizeof(*whole));
+
+	run->settings = g_memdup2(whole->settings, whole->setting_count * sizeof(*run->settings));
+	run->series = g_memdup2(whole->series, whole->series_count * sizeof(*run->series));
+	run->generations = NULL;
+	run->outcomes = NULL;
+	run->sizes = NULL;
+	for (struct series *series = run->series; series < run->series + run->series_count;
+	     series++) {
+		series->raw = NULL;
+		series->values = NULL;
+		series->repeat_totals =
+			g_memdup2(series->repeat_totals, series->repeats * sizeof(double));
+	}
+	return run;
+}
+
+struct digest *digest_new(const struct measurement *measurement, GError **error)
+{
+	OWNED(digest) digest = g_new0(struct digest, 1);
+
+	digest->run = copy_without_samples(measurement);
+	digest->statistics = g_new(struct statistics, measurement->series_count);
+	for (size_t i = 0; i < measurement->series_count; i++)
+		if (!statistics_of(measurement->series[i].values, measurement->sample_count,
+				   &digest->statistics[i], error))
+			return NULL;
+	for (size_t i = 0; i < measurement->generation_count; i++) {
+		for (int outcome = 0; outcome < OUTCOMES; outcome++)
+			digest->outcomes[outcome] += measurement->generations[i].outcomes[outcome];
+		digest->size = measurement->generations[i].size;
+	}
+	return g_steal_pointer(&digest);
+}
+
+void digest_free(struct digest *digest)
+{
+	measurement_free(digest->run);
+	g_free(digest->statistics);
+	g_free(digest);
+}
+
+static void free_element(void *digest)
+{
+	digest_free(digest);
+}
+
+GPtrArray *digest_array_new(void)
+{
+	return g_ptr_array_new_with_free_func(free_element);
+}
+
+const struct statistics *digest_statistics(const struct digest *digest, const char *event)
+{
+	const struct series *series = measurement_series(digest->run, event);
+
+	return series ? &digest->statistics[series - digest->run->series] : NULL;
+}
+
+static void append_option(GString *options, const char *name, const char *value)
+{
+	g_autofree char *word =
+		value[strspn(value, SHELL_SAFE)] ? g_shell_quote(value) : g_strdup(value);
+
+	g_string_append_printf(options, "%s--%s%s%s", options->len ? " " : "", name,
+			       *value ? " " : "", word);
+}
+
+char *measurement_options(const struct measurement *run, const char *const *omitted)
+{
+	GString *options = g_string_new(NULL);
+
+	for (size_t i = 0; i < run->setting_count; i++) {
+		const struct setting *setting = &run->settings[i];
+
+		if (!omitted || !g_strv_contains(omitted, setting->name))
+			append_option(options, setting->name, setting->value ? setting->value : "");
+	}
+	return g_string_free(options, false);
+}

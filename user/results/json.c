@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/results/json.h"
+
+#include <float.h>
+#include <glib.h>
+#include <math.h>
+
+json_t *json_figure(double value)
+{
+	if (!isfinite(value))
+		return json_null();
+	if (value == trunc(value) && fabs(value) < (double)G_MAXINT64)
+		return json_integer(value);
+	return json_real(value);
+}
+
+json_t *json_text(const char *text)
+{
+	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+
+	return valid ? json_string(valid) : json_null();
+}
+
+void json_print(const json_t *value, FILE *stream)
+{
+	json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_REAL_PRECISION(DBL_DIG));
+}

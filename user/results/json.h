@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* JSON values as results show them. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* A whole number is an integer; NaN and the infinities are null. */
+json_t *json_figure(double value);
+/* Bytes that are not UTF-8 are replaced; NULL is null. */
+json_t *json_text(const char *text);
+/* On one line, with no newline. */
+void json_print(const json_t *value, FILE *stream);
