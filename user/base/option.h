@@ -24,6 +24,12 @@ struct option_spec {
 	char letter;
 };
 
+/* An option as the user typed it. */
+struct given_option {
+	const struct option_spec *spec;
+	const char *text; /* NULL for a bare flag */
+};
+
 option_parser option_flag;   /* bool */
 option_parser option_text;   /* const char *, interned so that option structs copy freely */
 option_parser option_list;   /* const char *, each use adding a line; interned */

@@ -24,6 +24,7 @@ struct parser {
 	GArray *names;
 	GArray *bound;
 	GString *letters;
+	GArray *given;
 };
 
 static void parser_clear(struct parser *parser)
@@ -61,8 +62,12 @@ static bool parser_apply(const struct parser *parser, int found, char **argv, GE
 			&g_array_index(parser->bound, struct bound_option, i);
 		int key = g_array_index(parser->names, struct option, i).val;
 
-		if (key == found)
+		if (key == found) {
+			struct given_option given = { bound->spec, optarg };
+
+			g_array_append_val(parser->given, given);
 			return option_set(bound->spec, optarg, bound->target, error);
+		}
 		if (key == optopt)
 			return reject(error, "--%s takes no value", bound->spec->name);
 		suggestion_offer(&suggestion, bound->spec->name);
@@ -83,6 +88,7 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 		g_array_new(true, true, sizeof(struct option)),
 		g_array_new(false, false, sizeof(struct bound_option)),
 		g_string_new(":"),
+		invocation->given,
 	};
 	bool wants_help = false;
 	int found;
@@ -108,8 +114,10 @@ int command_execute(const struct command *command, int argc, char **argv)
 {
 	g_autofree void *settings = g_malloc0(command->settings_size);
 	g_autoptr(GError) error = NULL;
+	g_autoptr(GArray) given = g_array_new(false, false, sizeof(struct given_option));
 	struct terminal terminal;
 	struct invocation invocation = { .settings = settings,
+					 .given = given,
 					 .observer = terminal_open(&terminal) };
 	bool done = parse_and_run(command, argc, argv, &invocation, &error);
 

@@ -16,6 +16,7 @@ struct invocation {
 	void *settings;	 /* zeroed, then filled from the options */
 	char **operands; /* NULL-terminated; includes all that follows "--" */
 	size_t operand_count;
+	GArray *given; /* of struct given_option, in order */
 	struct observer *observer;
 	int status; /* the exit status after success */
 };
