@@ -31,13 +31,19 @@ struct pmu_saved {
 /* ->read may be NULL, as in user space. */
 void pmu_enumerate(const struct pmu_access *cpu, struct pmc_pmu *pmu);
 
-/* Proves by write and read-back that the counters exist, and leaves them as they were. */
+/* Why a CPU has no counters to use. */
+const char *pmu_absence(const struct pmc_pmu *pmu);
+
+/* Proves that a counter keeps what is written and counts, and leaves it as it was. */
 const char *pmu_verify(const struct pmu_access *cpu, const struct pmc_pmu *pmu);
 
 /* Whether @pass, which is untrusted, is safe to program. */
 const char *pmu_check_pass(const struct pmc_pmu *pmu, const struct pmc_pass *pass);
 
-/* Stops and saves the PMU, then counts @pass from zero. A failure leaves it as it was. */
+/*
+ * Stops and saves the PMU, then counts @pass from zero. A failure leaves it as it was, and so does
+ * an empty pass. Releasing after either does nothing.
+ */
 const char *pmu_claim(const struct pmu_access *cpu, const struct pmc_pmu *pmu,
 		      const struct pmc_pass *pass, struct pmu_saved *saved);
 void pmu_release(const struct pmu_access *cpu, const struct pmu_saved *saved);
