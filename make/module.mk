@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# Builds $(MODULE_OUTPUT)/pmcbench.ko. Kbuild writes beside its sources, so it gets a copy of them.
+
+KERNEL_HEADERS ?= /lib/modules/$(shell uname -r)/build
+MODULE_OUTPUT ?= build
+MODULE_SOURCES := Kbuild common/freestanding.h \
+	$(wildcard kernel/*.[chS] common/uapi/*.h common/pmu/*.[ch] common/sampler/*.[ch])
+module_tree = $(MODULE_OUTPUT)/kbuild
+
+.PHONY: module
+module: $(MODULE_OUTPUT)/pmcbench.ko
+
+$(MODULE_OUTPUT)/pmcbench.ko: $(MODULE_SOURCES) $(wildcard $(KERNEL_HEADERS)/.config)
+	@$(RM) -r $(module_tree)
+	@mkdir -p $(module_tree)
+	@cp --parents $(MODULE_SOURCES) $(module_tree)
+	$(MAKE) -C $(KERNEL_HEADERS) M=$(abspath $(module_tree)) $(if $(WERROR),KCFLAGS=-Werror) modules
+	cp $(module_tree)/pmcbench.ko $@
+
+all: $(if $(wildcard $(KERNEL_HEADERS)/Makefile),module)
