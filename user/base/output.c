@@ -139,12 +139,17 @@ void output_free(struct output *output)
 	g_free(output);
 }
 
+bool same_regular_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+	       same_file(&first, &second);
+}
+
 bool output_spares(const char *path, const char *input, GError **error)
 {
-	struct stat written, kept;
-
-	if (path && input && !stat(path, &written) && !stat(input, &kept) &&
-	    S_ISREG(kept.st_mode) && same_file(&written, &kept))
+	if (path && input && same_regular_file(path, input))
 		return reject(error, "writing '%s' would destroy '%s'; choose another name", path,
 			      input);
 	return true;

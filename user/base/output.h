@@ -27,5 +27,7 @@ bool output_commit(struct output *output, GError **error);
 void output_free(struct output *output);
 DEFINE_OWNED(output)
 
+bool same_regular_file(const char *a, const char *b);
+
 /* Refuses an output @path that would replace the file @input. Either may be NULL. */
 bool output_spares(const char *path, const char *input, GError **error);

@@ -6,13 +6,15 @@
 #define SHELL_SAFE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%"
 
 const char *const outcome_names[OUTCOMES] = { "rejected", "inserted", "replaced" };
+const char *const sampling_names[PER_RUN + 1] = { "insert", "generation", "run" };
 
-static struct measurement *copy_without_samples(const struct measurement *whole)
+struct measurement *measurement_outline(const struct measurement *whole)
 {
 	struct measurement *run = g_memdup2(whole, sizeof(*whole));
 
 	run->settings = g_memdup2(whole->settings, whole->setting_count * sizeof(*run->settings));
 	run->series = g_memdup2(whole->series, whole->series_count * sizeof(*run->series));
+	run->generation_count = 0;
 	run->generations = NULL;
 	run->outcomes = NULL;
 	run->sizes = NULL;
@@ -30,7 +32,7 @@ struct digest *digest_new(const struct measurement *measurement, GError **error)
 {
 	OWNED(digest) digest = g_new0(struct digest, 1);
 
-	digest->run = copy_without_samples(measurement);
+	digest->run = measurement_outline(measurement);
 	digest->statistics = g_new(struct statistics, measurement->series_count);
 	for (size_t i = 0; i < measurement->series_count; i++)
 		if (!statistics_of(measurement->series[i].values, measurement->sample_count,
@@ -68,24 +70,37 @@ const struct statistics *digest_statistics(const struct digest *digest, const ch
 	return series ? &digest->statistics[series - digest->run->series] : NULL;
 }
 
-static void append_option(GString *options, const char *name, const char *value)
+char *shell_word(const char *text)
 {
-	g_autofree char *word =
-		value[strspn(value, SHELL_SAFE)] ? g_shell_quote(value) : g_strdup(value);
+	return !*text || text[strspn(text, SHELL_SAFE)] ? g_shell_quote(text) : g_strdup(text);
+}
 
-	g_string_append_printf(options, "%s--%s%s%s", options->len ? " " : "", name,
-			       *value ? " " : "", word);
+/* A list holds one use a line, and a flag holds "yes". Only assembly has lines of its own. */
+static void append_setting(GString *options, const struct setting *setting)
+{
+	g_auto(GStrv) uses =
+		g_strsplit(setting->value, "\n", g_str_has_prefix(setting->name, "asm") ? 1 : -1);
+
+	for (char **use = uses; *use; use++) {
+		g_autofree char *word = shell_word(*use);
+
+		g_string_append_printf(options, "%s--%s", options->len ? " " : "", setting->name);
+		if (strcmp(word, "yes") != 0)
+			g_string_append_printf(options, " %s", word);
+	}
+}
+
+char *settings_as_options(const struct setting *settings, size_t count, const char *const *omitted)
+{
+	GString *options = g_string_new(NULL);
+
+	for (size_t i = 0; i < count; i++)
+		if (!omitted || !g_strv_contains(omitted, settings[i].name))
+			append_setting(options, &settings[i]);
+	return g_string_free(options, false);
 }
 
 char *measurement_options(const struct measurement *run, const char *const *omitted)
 {
-	GString *options = g_string_new(NULL);
-
-	for (size_t i = 0; i < run->setting_count; i++) {
-		const struct setting *setting = &run->settings[i];
-
-		if (!omitted || !g_strv_contains(omitted, setting->name))
-			append_option(options, setting->name, setting->value ? setting->value : "");
-	}
-	return g_string_free(options, false);
+	return settings_as_options(run->settings, run->setting_count, omitted);
 }

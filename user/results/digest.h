@@ -7,15 +7,18 @@
 #include "user/results/statistics.h"
 
 struct digest {
-	int64_t id; /* in its results file; else 0 */
-	/* It has settings and each series' ->repeat_totals, but no generations and no samples. */
-	struct measurement *run;
+	int64_t id;		       /* in its results file; else 0 */
+	struct measurement *run;       /* an outline */
 	struct statistics *statistics; /* parallel to ->run->series */
 	uint64_t outcomes[OUTCOMES];
 	uint64_t size; /* of the last archive */
 };
 
 extern const char *const outcome_names[OUTCOMES];
+extern const char *const sampling_names[PER_RUN + 1];
+
+/* A copy with the settings and each series' ->repeat_totals, but no generations or samples. */
+struct measurement *measurement_outline(const struct measurement *whole);
 
 struct digest *digest_new(const struct measurement *measurement, GError **error);
 void digest_free(struct digest *digest);
@@ -27,7 +30,11 @@ GPtrArray *digest_array_new(void);
 /* Those of the event with this name or portable name, or NULL. */
 const struct statistics *digest_statistics(const struct digest *digest, const char *event);
 
-/* The options that repeat @run, quoted for a shell, but for those in @omitted (may be NULL). */
+/* @text, quoted if a shell needs that. */
+char *shell_word(const char *text);
+
+/* Settings as a command line spells them, but for those named in @omitted (may be NULL). */
+char *settings_as_options(const struct setting *settings, size_t count, const char *const *omitted);
 char *measurement_options(const struct measurement *run, const char *const *omitted);
 
 static inline uint64_t generation_offers(const struct generation_outcome *generation)

@@ -13,16 +13,17 @@
 #define THOUSANDTHS 1000 /* a picosecond, for time */
 #define LARGEST_FAST 1e12
 
-struct samples_csv {
-	FILE *stream;
-	char **events, **labels;
-};
-
 /* Finds the generation of each sample, given in rising order. */
 struct generation_cursor {
 	const struct measurement *run;
 	size_t generation;
 	uint64_t passed; /* samples in earlier generations */
+};
+
+struct samples_csv {
+	FILE *stream;
+	char **events, **labels;
+	struct generation_cursor cursor; /* lasts from slice to slice */
 };
 
 static void append_fields(GString *row, const char *const *texts)
@@ -132,7 +133,7 @@ static char *put_position(char *end, struct generation_cursor *cursor, size_t sa
 	return generation ? put_count(end, generation->size) : end;
 }
 
-static void write_rows(const struct samples_csv *csv, const struct measurement *slice,
+static void write_rows(struct samples_csv *csv, const struct measurement *slice,
 		       uint64_t first_index, const GString *ending)
 {
 	size_t event_count = g_strv_length(csv->events);
@@ -141,14 +142,13 @@ static void write_rows(const struct samples_csv *csv, const struct measurement *
 	size_t name_length = strlen(name);
 	size_t longest_row = name_length + (FIXED_FIELDS + event_count) * FIELD_SIZE + ending->len;
 	g_autofree char *buffer = g_malloc(BUFFER_SIZE + longest_row);
-	struct generation_cursor cursor = { slice };
 	char *end = buffer;
 
 	for (size_t i = 0; i < event_count; i++)
 		columns[i] = measurement_series(slice, csv->events[i]);
 	for (size_t sample = 0; sample < slice->sample_count; sample++) {
 		end = mempcpy(end, name, name_length);
-		end = put_position(end, &cursor, sample, first_index + sample);
+		end = put_position(end, &csv->cursor, sample, first_index + sample);
 		for (size_t i = 0; i < event_count; i++) {
 			*end++ = ',';
 			if (columns[i])
@@ -174,6 +174,9 @@ void samples_csv_add_slice(struct samples_csv *csv, const struct measurement *sl
 			csv->events[i] = g_strdup(slice->series[i].name);
 		write_header(csv);
 	}
+	if (!first)
+		csv->cursor = (struct generation_cursor){ 0 };
+	csv->cursor.run = slice;
 	append_fields(ending, labels);
 	g_string_append_c(ending, '\n');
 	write_rows(csv, slice, slice->first_operation + first, ending);

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Reading a results file. */
+#pragma once
+
+#include "user/results/digest.h"
+#include "user/results/store.h"
+
+/* A digest of every run, oldest first. */
+GPtrArray *load_digests(struct store *store, GError **error);
+
+/* The run with its generations and no samples. */
+struct measurement *load_generations(struct store *store, const struct digest *digest,
+				     GError **error);
+
+/* Also with outcomes, sizes and the ->values of @event, or with NULL of every event. */
+struct measurement *load_samples(struct store *store, const struct digest *digest,
+				 const char *event, GError **error);
+
+/* Adds every ->raw array to @run, which one of the above gave for @digest. */
+bool load_raw(struct store *store, const struct digest *digest, struct measurement *run,
+	      GError **error);
+
+/* The sample arrays of @slice start at sample @first and hold ->sample_count. */
+typedef bool slice_visitor(const struct measurement *slice, size_t first, void *context,
+			   GError **error);
+
+/* What load_samples() gives, a slice at a time, in bounded memory. */
+bool load_slices(struct store *store, const struct digest *digest, const char *event,
+		 slice_visitor *visit, void *context, GError **error);
+
+/*
+ * An array of {kind, name, created, host, cpu, emulated, data}, oldest first: the records of @kind,
+ * or with NULL all of them.
+ */
+json_t *load_records(struct store *store, const char *kind, GError **error);
+
+/* An array of {source, options, host, created, message}. */
+json_t *load_failures(struct store *store, GError **error);
+
+/* The tables that export prints, for option_choice. */
+#define PLAIN_TABLES "summary|runs|settings|events|generations|failures|records"
+
+/* Writes one of PLAIN_TABLES as CSV. */
+bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error);
