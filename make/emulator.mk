@@ -8,3 +8,8 @@ build/guest/%/pmcbench.ko: $(MODULE_INPUTS)
 	kernel=$$(tools/guest/fetch-kernel $*) && \
 		$(MAKE) module KERNEL_HEADERS="$$kernel/headers" MODULE_OUTPUT=$(abspath $(@D))
 	@touch $@
+
+build/pmu-emulator.so: $(wildcard tools/pmu-emulator/*)
+	@mkdir -p $(@D)
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -shared \
+		-o $@ $(filter %.c,$^)
