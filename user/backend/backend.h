@@ -3,6 +3,7 @@
 #pragma once
 
 #include "user/job/step.h"
+#include "user/runner/protocol.h"
 
 enum backend_kind {
 	BACKEND_KERNEL,

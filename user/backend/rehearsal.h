@@ -32,8 +32,9 @@ struct rehearsal {
 	uint64_t stack_size, heap_size; /* enough for a replay */
 	uint64_t digest; /* as a replay gives it, with a PMC_FINISH at the end of each archive */
 	size_t archive_count;
-	size_t *front_sizes; /* of each archive at its end */
-	double *fronts;	     /* their members, one archive after another */
+	size_t *front_sizes;   /* of each archive at its end */
+	double *fronts;	       /* their members, one archive after another */
+	struct shared *memory; /* holds all the arrays */
 };
 
 /*

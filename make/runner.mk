@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# The runner, and its twin that counts with PAPI where that is installed.
+
+RUNNER_SOURCES := $(filter-out %/perf.c %/papi.c,$(wildcard user/runner/*.c common/sampler/*.c))
+
+PACKAGES += libseccomp
+
+all: build/pmcbench-runner
+
+# FS points into the image while the runner works. A stack protector would read its canary there,
+# and the lazy binder its own state.
+build/runner/%.o: %
+	@mkdir -p $(@D)
+	$(COMPILE) -fno-stack-protector -c -o $@ $<
+
+LINK_RUNNER = $(CC) $(LDFLAGS) -Wl,-z,now -o $@ $^ -lseccomp
+
+build/pmcbench-runner: $(call objects,runner,$(RUNNER_SOURCES) user/runner/perf.c)
+	$(LINK_RUNNER)
+
+-include $(wildcard build/runner/*/*/*.d)
