@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/base/ini_file.h"
+
+#include <ini.h>
+#include <string.h>
+
+struct reading {
+	char **lines;
+	unsigned int line; /* how many inih has had */
+	const char *value; /* of the last of them */
+	GArray *entries;
+};
+
+/* inih cuts long lines and takes ';' for a comment, so it sees a line only as far as its value. */
+static char *next_line(char *buffer, int size, void *context)
+{
+	struct reading *reading = context;
+	char *line = reading->lines[reading->line];
+	size_t length;
+
+	if (!line)
+		return NULL;
+	reading->line++;
+	g_strstrip(line);
+	length = strcspn(line, *line == '[' ? "" : "=:");
+	length += line[length] != '\0';
+	reading->value = line + length + strspn(line + length, " \t");
+	g_strlcpy(buffer, line, MIN((size_t)size, length + 1));
+	return buffer;
+}
+
+static const char *lower_case(const char *text)
+{
+	g_autofree char *lower = g_ascii_strdown(text, -1);
+
+	return g_intern_string(g_strstrip(lower));
+}
+
+static int add_entry(void *context, const char *section, const char *key,
+		     const char *value G_GNUC_UNUSED)
+{
+	struct reading *reading = context;
+	struct ini_entry entry = { lower_case(section), lower_case(key),
+				   g_intern_string(reading->value), reading->line };
+
+	g_array_append_val(reading->entries, entry);
+	return true;
+}
+
+GArray *ini_file_read(const char *path, GError **error)
+{
+	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct ini_entry));
+	struct reading reading = { .entries = entries };
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *text = NULL;
+	size_t size;
+	int bad_line;
+
+	if (!g_file_get_contents(path, &text, &size, &cause)) {
+		g_set_error_literal(error, PMC_ERROR, ERROR_INPUT, cause->message);
+		return NULL;
+	}
+	if (strlen(text) != size) {
+		g_set_error(error, PMC_ERROR, ERROR_INPUT,
+			    "%s is UTF-16, or not text; save it as UTF-8", path);
+		return NULL;
+	}
+	reading.lines = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
+	bad_line = ini_parse_stream(next_line, &reading, add_entry, &reading);
+	g_strfreev(reading.lines);
+	if (!bad_line)
+		return g_steal_pointer(&entries);
+	g_set_error(error, PMC_ERROR, ERROR_INPUT,
+		    "%s:%d: expected [SECTION], KEY = VALUE, or a comment that starts with #", path,
+		    bad_line);
+	return NULL;
+}
+
+char *ini_strip_comment(const char *value)
+{
+	const char *end = value;
+
+	while (*end && !(strchr("#;", *end) && (end == value || g_ascii_isspace(end[-1]))))
+		end++;
+	return g_strchomp(g_strndup(value, end - value));
+}
