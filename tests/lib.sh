@@ -39,9 +39,35 @@ expect_error() {
 	expect_match "$2" stderr
 }
 
+in_guest() {
+	[ -v PMCBENCH_MODULE ]
+}
+
+# emulator nmi|smi N: strikes right after the Nth coming RDPMC on CPU 0.
+# emulator swallow 1|0: the PMU ignores writes and reads as zero, or works again.
+emulator() {
+	local -A msrs=([nmi]=0x40000f00 [smi]=0x40000f01 [swallow]=0x40000f02)
+	wrmsr "${msrs[$1]}" "$2"
+}
+
+# Empties the log. A test that provokes a complaint calls 'dmesg --clear' itself.
+kernel_log_is_clean() {
+	local log complaint='WARNING:|BUG:|Oops|Call Trace|unchecked MSR|soft lockup|detected stall'
+	log=$(dmesg --read-clear)
+	[[ $log =~ $complaint ]] || return 0
+	echo "The kernel complained:"$'\n'"$log"
+	return 1
+}
+
 # Runs the named tests, or all of them, each in an empty folder and stopping at its first error.
+# With --prepare it runs only the script's prepare(), if there is one.
 run_tests() {
 	local name folder status failed=0 names=("$@")
+	if [ "${1-}" = --prepare ]; then
+		mapfile -t names < <(compgen -A function -X '!prepare')
+	elif [[ $(realpath "$0") == "$ROOT"/tests/vm/* ]] && ! in_guest; then
+		fail "This test needs a guest: tests/run $0"
+	fi
 	[ $# -gt 0 ] || mapfile -t names < <(compgen -A function test_)
 	for name in "${names[@]}"; do
 		folder=$(mktemp -d)
@@ -52,8 +78,9 @@ run_tests() {
 			"$name"
 		) >"$folder/log" 2>&1
 		status=$?
+		! in_guest || kernel_log_is_clean >>"$folder/log" || status=1
 		case $status in
-		0) echo "PASS $name" ;;
+		0) [ "$name" = prepare ] || echo "PASS $name" ;;
 		"$SKIPPED") echo "SKIP $name: $(tail -n 1 "$folder/log")" ;;
 		*)
 			echo "FAIL $name"

@@ -22,7 +22,6 @@
 
 #define LEGACY_COUNTERS 4
 #define CORE_SHARE 2
-#define STATUS_LBRS_FROZEN BIT(58)
 
 #define SELECT_LONG_EVENT (SELECT_EVENT | LOW_BITS(4) << 32)
 #define SELECT_GUEST_ONLY BIT(40)
@@ -57,9 +56,8 @@ static struct msr find_global(struct pmu *pmu, uint32_t number)
 		return (struct msr){ MSR_CONSTANT, .bits = pmu->global_status };
 	case MSR_GLOBAL_CTL:
 		return (struct msr){ MSR_PLAIN, &pmu->global_control, counters };
-	case MSR_GLOBAL_STATUS_CLR:
-		return (struct msr){ MSR_CLEARING, &pmu->global_status,
-				     counters | STATUS_LBRS_FROZEN };
+	case MSR_GLOBAL_STATUS_CLR: /* Linux's NMI handler sets every bit */
+		return (struct msr){ MSR_CLEARING, &pmu->global_status, UINT64_MAX };
 	case MSR_GLOBAL_STATUS_SET:
 		return (struct msr){ MSR_SETTING, &pmu->global_status, counters };
 	default:
