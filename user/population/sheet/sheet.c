@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/population/sheet/sheet.h"
+
+#include "user/population/sheet/decimal.h"
+#include "user/population/sheet/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+#define QUOTED_BYTES 40 /* of a cell, in a message */
+#define DIGITS_IN_GROUP 3
+
+struct sheet *sheet_open(const char *path, struct sheet_hints hints, GError **error)
+{
+	static const char marks[] = { [DECIMAL_POINT] = '.', [DECIMAL_COMMA] = ',' };
+	OWNED(sheet) sheet = g_new0(struct sheet, 1);
+
+	sheet->comments = g_ptr_array_new_with_free_func(g_free);
+	sheet->mark = marks[hints.decimal];
+	sheet->mark_is_certain = sheet->mark;
+	if (!lines_open(&sheet->lines, path, error))
+		return NULL;
+	sheet->name = sheet->lines.name;
+	return layout_detect(sheet, hints.header, error) ? g_steal_pointer(&sheet) : NULL;
+}
+
+void sheet_free(struct sheet *sheet)
+{
+	for (size_t i = 0; i < sheet->column_count; i++)
+		g_free(sheet->columns[i].name);
+	g_free(sheet->columns);
+	g_ptr_array_unref(sheet->comments);
+	record_clear(&sheet->row);
+	lines_close(&sheet->lines);
+	g_free(sheet->first_marked);
+	g_free(sheet);
+}
+
+static const char *mark_name(char mark)
+{
+	return mark == ',' ? "comma" : "point";
+}
+
+static bool reject_ragged(const struct sheet *sheet, GError **error)
+{
+	const struct record *row = &sheet->row;
+
+	return reject(error, "%s:%zu: the row has %zu cell%s, but %s %zu", sheet->name, row->line,
+		      row->width, row->width == 1 ? "" : "s",
+		      sheet->header_line ? "the header has" : "other rows have",
+		      sheet->column_count);
+}
+
+bool sheet_next(struct sheet *sheet, GError **error)
+{
+	struct record *row = &sheet->row;
+
+	sheet->after_break = false;
+	while (record_read(row, &sheet->lines, error)) {
+		if (row->width && row->line >= sheet->first_line)
+			return (row->count >= sheet->column_count &&
+				row->width <= sheet->column_count) ||
+			       reject_ragged(sheet, error);
+		sheet->after_break = true;
+	}
+	if (!*error && sheet->mark && !sheet->mark_is_certain)
+		return reject(
+			error,
+			"%s may hold a decimal %s or a thousands separator; pass --decimal %s, or save the file without thousands separators",
+			sheet->first_marked, mark_name(sheet->mark), mark_name(sheet->mark));
+	return false;
+}
+
+static char *describe_cell(const struct sheet *sheet, size_t column)
+{
+	struct span cell = sheet->row.cells[column];
+	g_autofree char *text =
+		cell_text((struct span){ cell.text, MIN(cell.length, QUOTED_BYTES) });
+	g_autofree char *label = sheet_column_label(sheet, column);
+
+	if (!cell.length)
+		return g_strdup_printf("%s:%zu: the cell in column %s", sheet->name,
+				       sheet->row.line, label);
+	return g_strdup_printf("%s:%zu: '%s%s' in column %s", sheet->name, sheet->row.line, text,
+			       cell.length > QUOTED_BYTES ? "..." : "", label);
+}
+
+static bool reject_cell(const struct sheet *sheet, size_t column, const char *fault, GError **error)
+{
+	g_autofree char *cell = describe_cell(sheet, column);
+
+	return reject(error, "%s %s", cell, fault);
+}
+
+/* Whether @mark may group thousands, as in "1,234" from an English sheet or "1.234" from a German.
+ */
+static bool may_group_thousands(const struct sheet *sheet, struct span cell, const char *mark)
+{
+	const char *digits = cell.text + (*cell.text == '-');
+
+	return (*mark == ',') != (sheet->row.delimiter == ';') && *digits != '0' && mark > digits &&
+	       mark - digits <= DIGITS_IN_GROUP &&
+	       cell.text + cell.length - (mark + 1) == DIGITS_IN_GROUP;
+}
+
+/* A file has one decimal mark, so that a thousands separator is never taken for one. */
+static bool check_mark(struct sheet *sheet, size_t column, GError **error)
+{
+	struct span cell = sheet->row.cells[column];
+	const char *mark = cell.text, *end = cell.text + cell.length;
+
+	while (mark < end && *mark != '.' && *mark != ',')
+		mark++;
+	if (mark == end)
+		return true;
+	if (!sheet->mark) {
+		sheet->mark = *mark;
+		sheet->first_marked = describe_cell(sheet, column);
+	}
+	if (*mark != sheet->mark)
+		return reject_cell(
+			sheet, column,
+			"mixes commas and points with the file's other numbers; use one decimal mark and no thousands separators",
+			error);
+	sheet->mark_is_certain |= !may_group_thousands(sheet, cell, mark);
+	return true;
+}
+
+bool sheet_number(struct sheet *sheet, size_t column, double *value, GError **error)
+{
+	struct span cell = sheet->row.cells[column];
+
+	if (sheet->mark == '.' && sheet->mark_is_certain &&
+	    decimal_parse(cell.text, cell.length, '.', value) && !isnan(*value))
+		return true;
+	if (!cell.length)
+		return reject_cell(sheet, column, "is empty; fill it in or remove the row", error);
+	if (!decimal_parse(cell.text, cell.length, memchr(cell.text, ',', cell.length) ? ',' : '.',
+			   value))
+		return reject_cell(
+			sheet, column,
+			"is not a number; write it plainly, with no unit or thousands separator, or remove the row",
+			error);
+	if (isnan(*value))
+		return reject_cell(sheet, column,
+				   "is NaN, which cannot be compared; remove the row", error);
+	return check_mark(sheet, column, error);
+}
