@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define LARGEST_PLAIN 1e18
-#define SIGNIFICANT_FROM 100 /* from here on, the whole part has three digits */
+#define SIGNIFICANT_FROM 99.95 /* from here on, the whole part has three digits */
 #define GROUP 3
 
 struct numeral readable(double value)
@@ -19,7 +19,8 @@ struct numeral readable(double value)
 	if (isnan(value))
 		return numeral;
 	if (fabs(value) < SIGNIFICANT_FROM || fabs(value) >= LARGEST_PLAIN) {
-		snprintf(numeral.text, sizeof(numeral.text), "%.3g", value + 0.0);
+		snprintf(numeral.text, sizeof(numeral.text),
+			 value == trunc(value) ? "%.3g" : "%#.3g", value + 0.0);
 		return numeral;
 	}
 	length = snprintf(digits.text, sizeof(digits.text), "%.0f", fabs(value));
@@ -39,6 +40,17 @@ struct numeral exact(double value)
 	if (!isnan(value))
 		snprintf(numeral.text, sizeof(numeral.text), whole ? "%.0f" : "%.15g", value + 0.0);
 	return numeral;
+}
+
+const char *interned(const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list arguments;
+
+	va_start(arguments, format);
+	text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	return g_intern_string(text);
 }
 
 char *text_printable(const char *text)

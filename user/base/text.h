@@ -14,6 +14,9 @@ struct numeral readable(double value);
 /* For programs: 15 significant digits, whole numbers in full. NaN is "". */
 struct numeral exact(double value);
 
+/* A formatted label that lasts as long as the program. */
+const char *interned(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* Each gives a string for the caller to free. */
 char *text_printable(const char *text); /* valid UTF-8 on one line, without control characters */
 char *text_csv(const char *text);	/* one field, which no spreadsheet takes for a formula */

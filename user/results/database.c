@@ -32,7 +32,7 @@ void database_damaged(struct store *store, const char *what)
 {
 	if (!store->error)
 		g_set_error(&store->error, PMC_ERROR, ERROR_INPUT,
-			    "the results file '%s' is damaged, or changed while it was read: %s",
+			    "the results file '%s' is damaged, or changed while in use: %s",
 			    store->path, what);
 }
 
@@ -267,6 +267,11 @@ bool store_begin(struct store *store, GError **error)
 
 bool store_commit(struct store *store, GError **error)
 {
+	int moved = false;
+
+	sqlite3_file_control(store->connection, NULL, SQLITE_FCNTL_HAS_MOVED, &moved);
+	if (moved)
+		database_damaged(store, "it was moved or deleted");
 	if (store->depth <= 1)
 		run_script(store, "COMMIT");
 	if (!database_check(store, error))

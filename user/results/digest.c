@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/results/digest.h"
 
+#include "user/base/text.h"
+
 #include <string.h>
 
 #define SHELL_SAFE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%"
@@ -30,6 +32,7 @@ struct measurement *measurement_outline(const struct measurement *whole)
 
 struct digest *digest_new(const struct measurement *measurement, GError **error)
 {
+	const struct series *deciding = deciding_series(measurement);
 	OWNED(digest) digest = g_new0(struct digest, 1);
 
 	digest->run = measurement_outline(measurement);
@@ -43,6 +46,8 @@ struct digest *digest_new(const struct measurement *measurement, GError **error)
 			digest->outcomes[outcome] += measurement->generations[i].outcomes[outcome];
 		digest->size = measurement->generations[i].size;
 	}
+	if (deciding)
+		histogram_add(&digest->histogram, deciding->values, measurement->sample_count);
 	return g_steal_pointer(&digest);
 }
 
@@ -68,6 +73,51 @@ const struct statistics *digest_statistics(const struct digest *digest, const ch
 	const struct series *series = measurement_series(digest->run, event);
 
 	return series ? &digest->statistics[series - digest->run->series] : NULL;
+}
+
+bool series_is_exact(const struct series *series)
+{
+	static const char *const exact_events[] = { "instructions", "comparisons", "visits",
+						    "reinsertions", "bytes",	   NULL };
+
+	return g_strv_contains(exact_events, series->canonical ? series->canonical : series->name);
+}
+
+bool series_is_level(const struct series *series)
+{
+	return !g_strcmp0(series->canonical, "bytes");
+}
+
+bool series_is_evidence(const struct measurement *run, const struct series *series)
+{
+	return !run->machine.emulated || series_is_exact(series);
+}
+
+const struct series *deciding_series(const struct measurement *run)
+{
+	static const char *const preferred[] = { "cycles", "time", "tsc", "ref-cycles",
+						 "instructions" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(preferred); i++) {
+		const struct series *series = measurement_series(run, preferred[i]);
+
+		if (series && series_is_evidence(run, series))
+			return series;
+	}
+	for (size_t i = 0; i < run->series_count; i++)
+		if (series_is_evidence(run, &run->series[i]) && !series_is_level(&run->series[i]))
+			return &run->series[i];
+	return NULL;
+}
+
+const char *sample_noun(const struct measurement *run)
+{
+	return run->per == PER_INSERT && !run->objectives ? "operation" : sampling_names[run->per];
+}
+
+const char *measurement_build(const struct measurement *run)
+{
+	return interned("%s %s", run->compiler, run->flags);
 }
 
 char *shell_word(const char *text)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "user/job/measurement.h"
+#include "user/results/histogram.h"
 #include "user/results/statistics.h"
 
 struct digest {
@@ -11,7 +12,8 @@ struct digest {
 	struct measurement *run;       /* an outline */
 	struct statistics *statistics; /* parallel to ->run->series */
 	uint64_t outcomes[OUTCOMES];
-	uint64_t size; /* of the last archive */
+	uint64_t size;		    /* of the last archive */
+	struct histogram histogram; /* of the deciding event; a stored run's starts empty */
 };
 
 extern const char *const outcome_names[OUTCOMES];
@@ -29,6 +31,24 @@ GPtrArray *digest_array_new(void);
 
 /* Those of the event with this name or portable name, or NULL. */
 const struct statistics *digest_statistics(const struct digest *digest, const char *event);
+
+/* Whether the event counts the same on every replay, and truly even under emulation. */
+bool series_is_exact(const struct series *series);
+
+/* Whether each value is an amount held after the sample, so that their sum means nothing. */
+bool series_is_level(const struct series *series);
+
+/* False for what an emulator makes up. */
+bool series_is_evidence(const struct measurement *run, const struct series *series);
+
+/* The event that best says what @run cost: cycles, else time, and so on. NULL if none does. */
+const struct series *deciding_series(const struct measurement *run);
+
+/* "insert", "operation", "generation" or "run". */
+const char *sample_noun(const struct measurement *run);
+
+/* The compiler and its flags. Interned. */
+const char *measurement_build(const struct measurement *run);
 
 /* @text, quoted if a shell needs that. */
 char *shell_word(const char *text);

@@ -5,6 +5,8 @@
 #include "user/results/digest.h"
 #include "user/results/store.h"
 
+#include <stdio.h>
+
 /* A digest of every run, oldest first. */
 GPtrArray *load_digests(struct store *store, GError **error);
 
@@ -37,8 +39,5 @@ json_t *load_records(struct store *store, const char *kind, GError **error);
 /* An array of {source, options, host, created, message}. */
 json_t *load_failures(struct store *store, GError **error);
 
-/* The tables that export prints, for option_choice. */
-#define PLAIN_TABLES "summary|runs|settings|events|generations|failures|records"
-
-/* Writes one of PLAIN_TABLES as CSV. */
+/* Writes the plain table called @name as CSV. */
 bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error);

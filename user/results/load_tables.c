@@ -69,7 +69,7 @@ static void write_field(sqlite3_stmt *rows, int column, FILE *stream)
 	fputs(field ? field : exact(column_real(rows, column)).text, stream);
 }
 
-bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error)
+static void write_table(struct store *store, const char *name, FILE *stream)
 {
 	g_autofree char *everything = g_strconcat("SELECT * FROM ", name, NULL);
 	ROWS rows = query(store, strcmp(name, "records") ? everything : record_values);
@@ -83,5 +83,16 @@ bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GErr
 			fputc(i + 1 < columns ? ',' : '\n', stream);
 		}
 	}
+}
+
+bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error)
+{
+	static const char *const names[] = { "summary",	    "runs",	"settings", "events",
+					     "generations", "failures", "records",  NULL };
+	g_autofree char *list = g_strjoinv(", ", (char **)names);
+
+	if (!g_strv_contains(names, name))
+		return reject(error, "there is no table '%s'; choose from %s", name, list);
+	write_table(store, name, stream);
 	return database_check(store, error);
 }

@@ -13,13 +13,15 @@ struct summary {
 	size_t count;
 	GPtrArray *digests; /* a table waits for them all */
 	json_t *machine;    /* of the first result */
+	json_t *attached;
 };
 
 struct summary *summary_new(FILE *stream, enum summary_format format)
 {
 	struct summary *summary = g_new(struct summary, 1);
 
-	*summary = (struct summary){ stream, format, .digests = digest_array_new() };
+	*summary = (struct summary){ stream, format, .digests = digest_array_new(),
+				     .attached = json_object() };
 	return summary;
 }
 
@@ -27,6 +29,7 @@ void summary_free(struct summary *summary)
 {
 	g_ptr_array_unref(summary->digests);
 	json_decref(summary->machine);
+	json_decref(summary->attached);
 	g_free(summary);
 }
 
@@ -189,6 +192,24 @@ bool summary_add(struct summary *summary, const struct measurement *measurement,
 	return digest;
 }
 
+void summary_attach(struct summary *summary, const char *name, json_t *value)
+{
+	json_object_set(summary->attached, name, value);
+}
+
+static void finish_json(const struct summary *summary)
+{
+	const char *name;
+	json_t *value;
+
+	fputs(summary->count ? "]" : "{\"machine\": null, \"results\": []", summary->stream);
+	json_object_foreach(summary->attached, name, value) {
+		fprintf(summary->stream, ",\n \"%s\": ", name);
+		json_print(value, summary->stream);
+	}
+	fputs("}\n", summary->stream);
+}
+
 void summary_finish(struct summary *summary)
 {
 	switch (summary->format) {
@@ -200,8 +221,7 @@ void summary_finish(struct summary *summary)
 			fputs(csv_header, summary->stream);
 		break;
 	case FORMAT_JSON:
-		fputs(summary->count ? "]}\n" : "{\"machine\": null, \"results\": []}\n",
-		      summary->stream);
+		finish_json(summary);
 		break;
 	}
 }

@@ -4,6 +4,7 @@
 
 #include "user/results/digest.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /* For option_choice. */
@@ -25,4 +26,6 @@ DEFINE_OWNED(summary)
 bool summary_add(struct summary *summary, const struct measurement *measurement, GError **error);
 /* Takes @digest over. */
 void summary_add_digest(struct summary *summary, struct digest *digest);
+/* Adds the key @name to the JSON, after "results". The other formats ignore it. */
+void summary_attach(struct summary *summary, const char *name, json_t *value);
 void summary_finish(struct summary *summary);
