@@ -18,3 +18,7 @@ $(MODULE_OUTPUT)/pmcbench.ko: $(MODULE_SOURCES) $(wildcard $(KERNEL_HEADERS)/.co
 	cp $(module_tree)/pmcbench.ko $@
 
 all: $(if $(wildcard $(KERNEL_HEADERS)/Makefile),module)
+
+# A client that breaks the protocol's rules, for the guests.
+build/protocol-test: $(call objects,release,$(wildcard tests/vm/protocol/*.c)) build/release/core.a
+	$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARIES) -lcmocka
