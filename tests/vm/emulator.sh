@@ -72,8 +72,7 @@ test_user_space_may_not_read_counters_unasked() {
 test_an_overflow_raises_an_nmi_that_perf_handles() {
 	local before
 	before=$(nmis)
-	taskset -c 0 perf record -q -B -N --no-bpf-event --synth=no -o samples -e instructions:u \
-		-c 100000 "$PROGRAMS/million"
+	perf stat -C 0 -o counts -e r1c2 wrmsr "$counter" $(((1 << 48) - 1000))
 	[ "$(nmis)" -gt "$before" ]
 	expect_equal 0 "$(dmesg | grep -c 'unknown reason')"
 }
