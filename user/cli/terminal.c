@@ -29,6 +29,11 @@ static void catch_interrupts(void)
 	sigaction(SIGHUP, &action, NULL);
 }
 
+/* Unlike SIG_IGN, this is not inherited by the programs that we start. */
+static void overlook(int signal G_GNUC_UNUSED)
+{
+}
+
 static void erase_bar(struct terminal *terminal)
 {
 	if (terminal->bar_visible)
@@ -88,6 +93,7 @@ struct observer *terminal_open(struct terminal *terminal)
 		.noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.interactive = isatty(STDERR_FILENO),
 	};
+	signal(SIGXFSZ, overlook); /* a write past 'ulimit -f' then fails like any other */
 	return &terminal->observer;
 }
 
