@@ -15,6 +15,13 @@ enum event_kind {
 	EVENT_ENERGY, /* RAPL, for a whole run */
 };
 
+enum cost {
+	COST_COMPARISONS,
+	COST_VISITS,
+	COST_REINSERTIONS,
+	COST_BYTES,
+};
+
 struct event {
 	char *name;	       /* as the user wrote it: the column's name */
 	const char *canonical; /* its portable name, or NULL if it has none */
@@ -22,14 +29,14 @@ struct event {
 	char *encoding;	       /* for the record */
 	enum event_kind kind;
 	double nanoseconds_per_unit; /* EVENT_TIME: 1, or 1000 for TIME_US */
-	uint64_t config;	     /* EVENT_SOFTWARE: perf's PERF_COUNT_SW_* */
+	uint64_t config;	     /* perf's PERF_COUNT_SW_*, or an enum cost */
 };
 
 /* Events counted together. A pass holds hardware events, then software ones. */
 struct pass {
 	size_t count;
 	const struct event *events[PMC_MAX_COUNTERS];
-	struct pmc_pass hardware; /* counters[i] counts events[i] */
+	struct pmc_pass hardware; /* counters[i] counts events[i], in the order asked for */
 };
 
 /* What a backend can count with. */
