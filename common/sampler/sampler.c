@@ -264,6 +264,8 @@ void sampler_describe_fault(const struct sampler *sampler, uint64_t instruction,
 	fault->operation = sampler->operations;
 	if (stretch->action == PMC_MEASURE && left_in_batch && left_in_batch <= stretch->operations)
 		fault->operation += stretch->operations - left_in_batch;
+	if (instance->control->trap[0])
+		instruction = instance->control->trap_site;
 	fault->offset = -1;
 	if (part_holds(instance, INSTANCE_TEXT, instruction))
 		fault->offset = instruction - (uintptr_t)instance_address(instance, 0);

@@ -12,6 +12,8 @@ struct build_settings {
 	const char *defines, *includes, *cflags;
 	const char *cc, *cxx;
 	const char *snippet; /* --asm; the workload is then named "asm" */
+	const char *snippet_init;
+	uint64_t unroll, loop, alignment, alignment_offset;
 };
 
 extern const struct option_spec build_options[]; /* fills a struct build_settings */
@@ -31,6 +33,7 @@ struct image {
 	char *hash; /* of ->file, in hexadecimal */
 	struct pmc_image *file;
 	size_t file_size;
+	GBytes *elf; /* as linked, for image_locate() */
 };
 
 /*

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Reads the ELF files that the toolchain makes. */
+#pragma once
+
+#include "user/image/image.h"
+
+#include <gelf.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+/* @content must outlive the result. */
+Elf *elf_open(GBytes *content);
+
+/* Adds the global symbols, by name, to a table that symbols_new() made. Values are GElf_Sym. */
+GHashTable *symbols_new(void);
+void symbols_read(GHashTable *symbols, GBytes *content);
+bool symbols_define(GHashTable *symbols, const char *name);
+
+/* Makes ->file, ->file_size and ->reports_costs from ->elf. */
+bool image_flatten(struct image *image, GError **error);

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Names the source line behind an offset in an image. */
+#include "user/image/cache.h"
+#include "user/image/flatten.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <stdlib.h>
+#include <string.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
+
+static bool find_unit(Dwarf *dwarf, uint64_t offset, Dwarf_Die *unit)
+{
+	/* Not dwarf_addrdie(): that needs a table which clang leaves out. */
+	for (Dwarf_CU *next = NULL; dwarf && !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
+		if (dwarf_haspc(unit, offset) > 0)
+			return true;
+	return false;
+}
+
+static uint64_t number_attribute(Dwarf_Die *entry, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word value = 0;
+
+	dwarf_formudata(dwarf_attr(entry, name, &attribute), &value);
+	return value;
+}
+
+/* The nearest symbol at or before @offset, for code that has no debugging information. */
+static char *locate_symbol(const struct image *image, uint64_t offset, bool with_distance)
+{
+	g_autoptr(GHashTable) symbols = symbols_new();
+	const char *nearest = "the image";
+	uint64_t start = 0;
+	GHashTableIter iterator;
+	void *name, *value;
+
+	symbols_read(symbols, image->elf);
+	g_hash_table_iter_init(&iterator, symbols);
+	while (g_hash_table_iter_next(&iterator, &name, &value)) {
+		const GElf_Sym *symbol = value;
+
+		if (symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_TLS ||
+		    symbol->st_value > offset || symbol->st_value < start ||
+		    (symbol->st_size && offset >= symbol->st_value + symbol->st_size))
+			continue;
+		nearest = name;
+		start = symbol->st_value;
+	}
+	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, offset - start) : g_strdup(nearest);
+}
+
+/* Where library code was inlined, the line that matters is the one that called it. */
+static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t offset)
+{
+	Dwarf_Line *row = dwarf_getsrc_die(unit, offset);
+	const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
+	g_autofree char *function = NULL, *name = NULL;
+	Dwarf_Die *innermost = NULL, *scopes = NULL;
+	Dwarf_Files *files;
+	int line, depth = 0;
+
+	if (!file || dwarf_lineno(row, &line) || dwarf_getsrcfiles(unit, &files, NULL))
+		return NULL;
+	if (dwarf_getscopes(unit, offset, &innermost) > 0)
+		depth = dwarf_getscopes_die(innermost, &scopes);
+	for (int i = 0; i < depth && !function; i++) {
+		int tag = dwarf_tag(&scopes[i]);
+
+		if (tag == DW_TAG_inlined_subroutine && file && is_toolchain_file(file)) {
+			file = dwarf_filesrc(files, number_attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
+			line = number_attribute(&scopes[i], DW_AT_call_line);
+		} else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
+			function = g_strdup(dwarf_diename(&scopes[i]));
+		}
+	}
+	free(innermost);
+	free(scopes);
+	if (!file)
+		return NULL;
+	if (!function)
+		function = locate_symbol(image, offset, false);
+	name = g_path_get_basename(file);
+	return g_strdup_printf("%s (%s:%d)", function, name, line);
+}
+
+char *image_locate(const struct image *image, uint64_t offset)
+{
+	g_autoptr(Elf) elf = elf_open(image->elf);
+	g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	char *place = NULL;
+	Dwarf_Die unit;
+
+	if (find_unit(dwarf, offset, &unit))
+		place = locate_line(image, &unit, offset);
+	return place ? place : locate_symbol(image, offset, true);
+}

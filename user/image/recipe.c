@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/image/recipe.h"
+
+#include "user/image/built_in.h"
+
+#include <string.h>
+
+static const struct {
+	const char *suffix;
+	enum language language;
+} suffixes[] = {
+	{ ".c", LANGUAGE_C },
+	{ ".cpp", LANGUAGE_CXX }, { ".cc", LANGUAGE_CXX }, { ".cxx", LANGUAGE_CXX },
+	{ ".c++", LANGUAGE_CXX }, { ".cp", LANGUAGE_CXX }, { ".C", LANGUAGE_CXX },
+	{ ".CPP", LANGUAGE_CXX },
+	{ ".s", LANGUAGE_ASSEMBLY }, { ".asm", LANGUAGE_ASSEMBLY },
+	{ ".S", LANGUAGE_ASSEMBLY_WITH_CPP }, { ".sx", LANGUAGE_ASSEMBLY_WITH_CPP },
+};
+
+static bool find_language(const char *path, enum language *language, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+		if (g_str_has_suffix(path, suffixes[i].suffix)) {
+			*language = suffixes[i].language;
+			return true;
+		}
+	}
+	return reject(error, "%s is not a C, C++ or assembly source; name it .c, .cpp, .s or .S, or list its sources in a .workload file", path);
+}
+
+struct source *source_read(const char *path, GError **error)
+{
+	OWNED(source) source = g_new0(struct source, 1);
+	g_autoptr(GError) cause = NULL;
+
+	if (!find_language(path, &source->language, error))
+		return NULL;
+	if (!g_file_get_contents(path, &source->text, NULL, &cause)) {
+		g_set_error_literal(error, PMC_ERROR, ERROR_INPUT, cause->message);
+		return NULL;
+	}
+	/* A compiler would take these for an option, or a file of options. */
+	source->path = g_strconcat(strchr("-@", *path) ? "./" : "", path, NULL);
+	return g_steal_pointer(&source);
+}
+
+void source_free(struct source *source)
+{
+	g_free(source->path);
+	g_free(source->text);
+	g_free(source);
+}
+
+bool recipe_add_source(struct recipe *recipe, const char *path, GError **error)
+{
+	struct source *source = source_read(path, error);
+
+	if (source)
+		g_ptr_array_add(recipe->sources, source);
+	return source;
+}
+
+bool recipe_add_flags(struct recipe *recipe, const char *text, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_auto(GStrv) words = NULL;
+
+	if (!g_shell_parse_argv(text, NULL, &words, &cause))
+		return cause->code == G_SHELL_ERROR_EMPTY_STRING ||
+		       reject(error, "the flags '%s' have an unclosed quote", text);
+	for (char **word = words; *word; word++)
+		g_ptr_array_add(recipe->flags, g_strdup(*word));
+	return true;
+}
+
+static void add_options(struct recipe *recipe, const char *option, const char *lines)
+{
+	g_auto(GStrv) values = g_strsplit(lines ? lines : "", "\n", -1);
+
+	for (char **value = values; *value; value++)
+		if (**value)
+			g_ptr_array_add(recipe->flags, g_strconcat(option, *value, NULL));
+}
+
+static bool add_file(struct recipe *recipe, const char *path, GError **error)
+{
+	recipe->name = workload_name_of(path);
+	if (g_str_has_suffix(path, ".workload"))
+		return workload_file_read(recipe, path, error);
+	return recipe_add_source(recipe, path, error);
+}
+
+static bool add_built_in(struct recipe *recipe, const char *name, GError **error)
+{
+	g_autofree char *path = built_in_find(name, error);
+
+	recipe->built_in = true;
+	return path && add_file(recipe, path, error);
+}
+
+static bool add_workload(struct recipe *recipe, const char *workload,
+			 const struct build_settings *settings, GError **error)
+{
+	if (!strcmp(workload, "asm"))
+		return snippet_generate(recipe, settings, error);
+	if (strpbrk(workload, "./"))
+		return add_file(recipe, workload, error);
+	return add_built_in(recipe, workload, error);
+}
+
+struct recipe *recipe_load(const char *workload, const struct build_settings *settings,
+			   GError **error)
+{
+	OWNED(recipe) recipe = g_new0(struct recipe, 1);
+
+	recipe->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+	recipe->flags = g_ptr_array_new_with_free_func(g_free);
+	if (!add_workload(recipe, workload, settings, error))
+		return NULL;
+	add_options(recipe, "-D", settings->defines);
+	add_options(recipe, "-I", settings->includes);
+	if (settings->cflags && !recipe_add_flags(recipe, settings->cflags, error))
+		return NULL;
+	return g_steal_pointer(&recipe);
+}
+
+void recipe_free(struct recipe *recipe)
+{
+	g_free(recipe->name);
+	g_ptr_array_unref(recipe->sources);
+	g_ptr_array_unref(recipe->flags);
+	g_free(recipe);
+}
