@@ -3,13 +3,17 @@
 
 #include <string.h>
 
+void series_clear(struct series *series)
+{
+	g_free(series->raw);
+	g_free(series->values);
+	g_free(series->repeat_totals);
+}
+
 void measurement_free(struct measurement *measurement)
 {
-	for (size_t i = 0; i < measurement->series_count; i++) {
-		g_free(measurement->series[i].raw);
-		g_free(measurement->series[i].values);
-		g_free(measurement->series[i].repeat_totals);
-	}
+	for (size_t i = 0; i < measurement->series_count; i++)
+		series_clear(&measurement->series[i]);
 	g_free(measurement->series);
 	g_free(measurement->settings);
 	g_free(measurement->generations);

@@ -75,6 +75,7 @@ struct measurement {
 	double joules; /* of one replay, where energy was asked for; else NaN */
 };
 
+void series_clear(struct series *series);
 void measurement_free(struct measurement *measurement);
 DEFINE_OWNED(measurement)
 

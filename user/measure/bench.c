@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/measure/bench.h"
+
+#include "user/measure/entrant.h"
+
+#include <math.h>
+
+struct bench {
+	enum bench_policy policy;
+	struct observer *observer;
+	struct workshop *workshop;
+	double tsc_ghz;
+
+	struct backend *backend;
+	const char *backend_name, *cpu; /* as the job that opened it had them */
+
+	struct population *population;
+	GBytes *input_key;
+	const char *input_hash;
+};
+
+void trial_clear(struct trial *trial)
+{
+	g_clear_pointer(&trial->measurement, measurement_free);
+	g_clear_pointer(&trial->front, front_free);
+	g_clear_error(&trial->error);
+}
+
+struct bench *bench_new(enum bench_policy policy, struct observer *observer)
+{
+	struct bench *bench = g_new(struct bench, 1);
+
+	*bench = (struct bench){ policy, observer, workshop_new(observer), machine_tsc_ghz() };
+	return bench;
+}
+
+static void drop_population(struct bench *bench)
+{
+	g_clear_pointer(&bench->population, population_free);
+	g_clear_pointer(&bench->input_key, g_bytes_unref);
+}
+
+void bench_free(struct bench *bench)
+{
+	g_clear_pointer(&bench->backend, backend_free);
+	drop_population(bench);
+	workshop_free(bench->workshop);
+	g_free(bench);
+}
+
+struct workshop *bench_workshop(struct bench *bench)
+{
+	return bench->workshop;
+}
+
+static bool backend_suits(const struct bench *bench, const struct job *job)
+{
+	return bench->backend && bench->backend_name == job_backend(job) &&
+	       !g_strcmp0(bench->cpu, job->cpu);
+}
+
+struct backend *bench_backend(struct bench *bench, const struct job *job, GError **error)
+{
+	static const struct option_spec kinds = { .value = JOB_BACKENDS };
+	enum backend_kind kind;
+	unsigned int cpu;
+
+	if (backend_suits(bench, job))
+		return bench->backend;
+	g_clear_pointer(&bench->backend, backend_free);
+	bench->backend_name = job_backend(job);
+	bench->cpu = g_intern_string(job->cpu);
+	if (!option_choice(&kinds, bench->backend_name, &kind, error))
+		g_prefix_error(error, "PMCCTL_BACKEND: ");
+	else if (machine_choose_cpu(job->cpu, &cpu, error))
+		bench->backend = backend_open(kind, cpu, error);
+	return bench->backend;
+}
+
+static bool holds_input(const struct bench *bench, const struct job *job)
+{
+	g_autoptr(GBytes) key = job_input_key(job);
+
+	return bench->population && g_bytes_equal(key, bench->input_key);
+}
+
+static bool load_input(struct bench *bench, const struct job *job, GError **error)
+{
+	g_autofree char *hash = NULL;
+
+	if (holds_input(bench, job))
+		return true;
+	drop_population(bench);
+	bench->population = population_load(&job->population, bench->observer, error);
+	if (!bench->population)
+		return false;
+	hash = population_hash(bench->population);
+	bench->input_hash = g_intern_string(hash);
+	bench->input_key = job_input_key(job);
+	return true;
+}
+
+static bool check_job(struct bench *bench, const struct job *job, bool *is_archive, GError **error)
+{
+	return workshop_is_archive(bench->workshop, job, is_archive, error) &&
+	       job_check(job, *is_archive, error);
+}
+
+bool bench_prepare(struct bench *bench, const struct job *job, GError **error)
+{
+	bool is_archive;
+
+	if (!check_job(bench, job, &is_archive, error) ||
+	    (is_archive && !load_input(bench, job, error)))
+		return false;
+	return workshop_stock(bench->workshop, job, is_archive ? bench->population->objectives : 0,
+			      error);
+}
+
+/* Decides whether the heat goes on after @trial has failed. */
+static bool survive(const struct bench *bench, const struct trial *trial, GError **error)
+{
+	/* A failure may be only the echo of Ctrl-C, which is no fault of the job's. */
+	if (!observer_progress(bench->observer, "", 0, error))
+		return false;
+	if (bench->policy == BENCH_CARRY_ON)
+		return true;
+	g_propagate_error(error, g_error_copy(trial->error));
+	return false;
+}
+
+static bool run_stage(const struct bench *bench, const struct heat *heat, entrant_stage *stage,
+		      GError **error)
+{
+	for (size_t i = 0; i < heat->count; i++) {
+		struct entrant *entrant = &heat->entrants[i];
+
+		if (!entrant_failed(entrant) && !stage(entrant, heat, &entrant->trial->error) &&
+		    !survive(bench, entrant->trial, error))
+			return false;
+	}
+	return true;
+}
+
+/* Totals compare only over equal work, so the slowest workload sets the number of steps. */
+static void level_work(const struct heat *heat)
+{
+	uint64_t fewest = UINT64_MAX;
+
+	for (size_t i = 0; i < heat->count; i++)
+		if (!entrant_failed(&heat->entrants[i]) &&
+		    entrant_has_default_work(&heat->entrants[i]))
+			fewest = MIN(fewest, heat->entrants[i].operations);
+	for (size_t i = 0; i < heat->count; i++)
+		if (entrant_has_default_work(&heat->entrants[i]))
+			heat->entrants[i].operations = fewest;
+}
+
+static bool run_heat(const struct bench *bench, struct heat *heat, GError **error)
+{
+	if (!run_stage(bench, heat, entrant_schedule, error) ||
+	    !run_stage(bench, heat, entrant_build, error) ||
+	    !run_stage(bench, heat, entrant_choose_work, error))
+		return false;
+	level_work(heat);
+	return run_stage(bench, heat, entrant_rehearse, error) &&
+	       run_stage(bench, heat, entrant_plan, error) && heat_replay(heat, error) &&
+	       run_stage(bench, heat, entrant_record, error);
+}
+
+/* Enters the first of @trials, and as many more as can share its backend and one population. */
+static bool gather(struct bench *bench, struct heat *heat, struct trial *trials, size_t count,
+		   GError **error)
+{
+	for (struct trial *trial = trials; trial < trials + count; trial++) {
+		struct entrant entrant = { .trial = trial, .job = trial->job, .joules = NAN };
+		bool is_archive = false;
+		bool sound = check_job(bench, trial->job, &is_archive, &trial->error);
+
+		if (!backend_suits(bench, trial->job) ||
+		    (is_archive && heat->input_hash && !holds_input(bench, trial->job))) {
+			g_clear_error(&trial->error);
+			break;
+		}
+		if (sound && is_archive && load_input(bench, trial->job, &trial->error)) {
+			entrant.population = bench->population;
+			heat->input_hash = bench->input_hash;
+		}
+		heat->entrants[heat->count++] = entrant;
+		if (trial->error && !survive(bench, trial, error))
+			return false;
+	}
+	return true;
+}
+
+/* Measures one heat from the start of @trials, and gives its size; 0 on failure. */
+static size_t measure_heat(struct bench *bench, struct trial *trials, size_t count, GError **error)
+{
+	g_autofree struct entrant *entrants = g_new(struct entrant, count);
+	struct heat heat = {
+		.entrants = entrants,
+		.backend = bench_backend(bench, trials->job, error),
+		.tsc_ghz = bench->tsc_ghz,
+		.workshop = bench->workshop,
+		.policy = bench->policy,
+		.observer = bench->observer,
+	};
+	bool done;
+
+	if (!heat.backend)
+		return 0;
+	machine_describe(&heat.machine, heat.backend->cpu);
+	done = gather(bench, &heat, trials, count, error) && run_heat(bench, &heat, error);
+	heat.backend->forget(heat.backend);
+	for (size_t i = 0; i < heat.count; i++)
+		entrant_clear(&entrants[i]);
+	return done ? heat.count : 0;
+}
+
+bool bench_measure(struct bench *bench, struct trial *trials, size_t count, GError **error)
+{
+	bool is_archive;
+
+	/* A mistyped name is reported before a missing module is. */
+	for (size_t i = 0; bench->policy == BENCH_STOP && i < count; i++)
+		if (!check_job(bench, trials[i].job, &is_archive, error))
+			return false;
+	for (size_t done = 0, size; done < count; done += size) {
+		size = measure_heat(bench, trials + done, count - done, error);
+		if (!size)
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/measure/plan.h"
+
+#include "common/uapi/replay.h"
+
+#define DEFAULT_ROUNDS 5
+
+const uint32_t calibration_operations[CALIBRATIONS] = { 1, 2, 1026 };
+
+/* How many samples to take where the user does not say. */
+struct allowance {
+	size_t isolated_repeats;
+	size_t calibrations; /* of each probe, over all rounds */
+};
+
+static const struct allowance usual_allowance = { 1000, 500 }, slow_allowance = { 20, 10 };
+
+bool span_advance(struct span *span, const struct population *population, uint64_t operations,
+		  enum sampling per)
+{
+	const struct generation *generation, *end;
+
+	span->first = span->end;
+	if (span->first == operations)
+		return false;
+	if (!population) {
+		*span = (struct span){ .end = operations, .starts_archive = true };
+		return true;
+	}
+	generation = population->generations + span->next_generation;
+	end = population->generations + population->generation_count;
+	span->starts_archive = generation->starts_archive;
+	generation++;
+	while (per == PER_RUN && generation < end && !generation->starts_archive)
+		generation++;
+	span->end = generation < end ? MIN(generation->first, operations) : operations;
+	span->next_generation = generation - population->generations;
+	return true;
+}
+
+static void append(GArray *script, enum pmc_action action, uint32_t operations, uint64_t count)
+{
+	struct pmc_stretch stretch = { action, operations, count };
+	struct pmc_stretch *last =
+		script->len ? &g_array_index(script, struct pmc_stretch, script->len - 1) : NULL;
+
+	if (last && last->action == action && last->operations == operations)
+		last->count += count;
+	else if (count)
+		g_array_append_val(script, stretch);
+}
+
+static GArray *begin_script(void)
+{
+	GArray *script = g_array_new(false, false, sizeof(struct pmc_stretch));
+
+	append(script, PMC_START, 1, 1);
+	return script;
+}
+
+static void begin_span(GArray *script, const struct span *span)
+{
+	if (span->starts_archive && span->first) {
+		append(script, PMC_FINISH, 1, 1);
+		append(script, PMC_START, 1, 1);
+	}
+}
+
+/* Gives every operation @action, but for the last @spared. */
+static void append_singly(GArray *script, const struct plan_request *request,
+			  enum pmc_action action, uint64_t spared)
+{
+	struct span span = {};
+
+	while (span_advance(&span, request->population, request->operations, PER_RUN)) {
+		begin_span(script, &span);
+		append(script, action, 1, MIN(span.end, request->operations - spared) - span.first);
+	}
+}
+
+/* How many operations from @first fit a window; at least one. */
+static uint32_t batch_length(const struct plan_request *request, uint64_t first, uint64_t end)
+{
+	uint64_t next = first + 1, ticks;
+
+	if (!request->ticks)
+		return 1;
+	for (ticks = request->ticks[first]; next < end; next++) {
+		ticks += request->ticks[next];
+		if (ticks > request->window_ticks)
+			break;
+	}
+	return next - first;
+}
+
+static void append_batches(struct plan *plan, const struct plan_request *request)
+{
+	struct span span = {};
+	struct batch batch = {};
+
+	plan->batches = g_array_new(false, false, sizeof(struct batch));
+	while (span_advance(&span, request->population, request->operations, request->job->per)) {
+		batch.sample += request->job->per == PER_GENERATION && span.first;
+		begin_span(plan->script, &span);
+		for (uint64_t next = span.first; next < span.end; next += batch.operations) {
+			batch.operations = batch_length(request, next, span.end);
+			append(plan->script, PMC_MEASURE, batch.operations, 1);
+			g_array_append_val(plan->batches, batch);
+		}
+	}
+	plan->pieces = plan->batches->len;
+	plan->samples = batch.sample + 1;
+}
+
+/* The samples of --at are shared equally among a few rounds, so that rivals take turns. */
+static void count_rounds(struct plan *plan, const struct job *job, size_t isolated_repeats)
+{
+	size_t repeats = job->at.given ? isolated_repeats : DEFAULT_ROUNDS;
+
+	if (job->repeats)
+		repeats = job->repeats;
+	plan->rounds = job->at.given ? DEFAULT_ROUNDS : repeats;
+	while (repeats % plan->rounds)
+		plan->rounds--;
+	plan->repeats_per_round = repeats / plan->rounds;
+}
+
+struct plan *plan_new(const struct plan_request *request)
+{
+	const struct allowance *allowance =
+		request->slow_counters ? &slow_allowance : &usual_allowance;
+	const struct job *job = request->job;
+	struct plan *plan = g_new0(struct plan, 1);
+
+	count_rounds(plan, job, allowance->isolated_repeats);
+	plan->script = begin_script();
+	plan->probes = job->per == PER_INSERT ? 1 : CALIBRATIONS;
+	/* The extra one meets a cold probe, and the median sets it aside. */
+	plan->calibrations = MAX(allowance->calibrations / plan->rounds, 2) + 1;
+	for (size_t probe = 0; probe < plan->probes; probe++)
+		append(plan->script, PMC_CALIBRATE, calibration_operations[probe],
+		       plan->calibrations);
+
+	if (job->at.given) {
+		append_singly(plan->script, request, PMC_SKIP, 1);
+		append(plan->script, job->cache == CACHE_COLD ? PMC_REPEAT_COLD : PMC_REPEAT_WARM,
+		       1, plan->repeats_per_round);
+		plan->pieces = plan->samples = 1;
+	} else if (job->per == PER_INSERT) {
+		append_singly(plan->script, request, PMC_MEASURE, 0);
+		plan->pieces = plan->samples = request->operations;
+	} else {
+		append_batches(plan, request);
+	}
+	append(plan->script, PMC_FINISH, 1, 1);
+	return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+	g_array_unref(plan->script);
+	if (plan->batches)
+		g_array_unref(plan->batches);
+	g_free(plan);
+}
+
+GArray *plan_checking_script(const struct plan_request *request)
+{
+	GArray *script = begin_script();
+
+	append_singly(script, request, PMC_MEASURE, 0);
+	append(script, PMC_FINISH, 1, 1);
+	return script;
+}
