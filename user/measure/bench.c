@@ -84,7 +84,7 @@ static bool holds_input(const struct bench *bench, const struct job *job)
 	return bench->population && g_bytes_equal(key, bench->input_key);
 }
 
-static bool load_input(struct bench *bench, const struct job *job, GError **error)
+bool bench_load(struct bench *bench, const struct job *job, GError **error)
 {
 	g_autofree char *hash = NULL;
 
@@ -111,7 +111,7 @@ bool bench_prepare(struct bench *bench, const struct job *job, GError **error)
 	bool is_archive;
 
 	if (!check_job(bench, job, &is_archive, error) ||
-	    (is_archive && !load_input(bench, job, error)))
+	    (is_archive && !bench_load(bench, job, error)))
 		return false;
 	return workshop_stock(bench->workshop, job, is_archive ? bench->population->objectives : 0,
 			      error);
@@ -182,7 +182,7 @@ static bool gather(struct bench *bench, struct heat *heat, struct trial *trials,
 			g_clear_error(&trial->error);
 			break;
 		}
-		if (sound && is_archive && load_input(bench, trial->job, &trial->error)) {
+		if (sound && is_archive && bench_load(bench, trial->job, &trial->error)) {
 			entrant.population = bench->population;
 			heat->input_hash = bench->input_hash;
 		}

@@ -40,6 +40,9 @@ DEFINE_OWNED(bench)
  */
 bool bench_measure(struct bench *bench, struct trial *trials, size_t count, GError **error);
 
+/* Loads the population of @job ahead of bench_measure(), unless the bench holds it already. */
+bool bench_load(struct bench *bench, const struct job *job, GError **error);
+
 /* Builds every image that @job may need, and runs nothing. */
 bool bench_prepare(struct bench *bench, const struct job *job, GError **error);
 

@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/sweep/axes.h"
+
+#include "user/base/ini_file.h"
+#include "user/base/suggest.h"
+#include "user/job/job.h"
+
+#include <glob.h>
+#include <string.h>
+
+enum key_trait {
+	WHOLE_LINE = 1 << 0, /* one value a line */
+	VERBATIM = 1 << 1,   /* ';' and '#' belong to the value */
+	PATH = 1 << 2,	     /* may name a file beside the sweep file, or be a glob */
+	MUST_EXIST = 1 << 3, /* and can mean nothing else */
+	MAY_BE_EMPTY = 1 << 4,
+};
+
+static const struct {
+	const char *key;
+	unsigned int traits;
+} special_keys[] = {
+	{ WORKLOAD_KEY, PATH },
+	{ "population", WHOLE_LINE | PATH | MUST_EXIST },
+	{ "include", PATH | MUST_EXIST },
+	{ "events-file", PATH | MUST_EXIST },
+	{ "cflags", WHOLE_LINE | MAY_BE_EMPTY },
+	{ "asm", WHOLE_LINE | VERBATIM },
+	{ "asm-init", WHOLE_LINE | VERBATIM | MAY_BE_EMPTY },
+};
+
+/* One line of the file, as it becomes choices. */
+struct line {
+	const char *folder; /* of the sweep file */
+	const char *key;
+	unsigned int number, traits;
+	GArray *choices;
+};
+
+static unsigned int traits_of(const char *key)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(special_keys); i++)
+		if (!strcmp(special_keys[i].key, key))
+			return special_keys[i].traits;
+	return 0;
+}
+
+static bool add_choice(const struct line *line, const char *written, const char *value,
+		       GError **error)
+{
+	struct choice choice = { line->key, g_intern_string(written), g_intern_string(value),
+				 line->number };
+	struct job scratch = {};
+
+	if (strcmp(line->key, WORKLOAD_KEY) != 0 && !job_set(&scratch, line->key, value, error))
+		return false;
+	g_array_append_val(line->choices, choice);
+	return true;
+}
+
+/* Adds the files that @pattern matches within @folder, which is "" or ends with a slash. */
+static bool add_matches(const struct line *line, const char *folder, const char *pattern,
+			GError **error)
+{
+	g_autoptr(GString) full = g_string_new(NULL);
+	g_autofree char *literal = g_strconcat(folder, pattern, NULL);
+	bool added = true;
+	glob_t found;
+
+	if (g_file_test(literal, G_FILE_TEST_EXISTS))
+		return add_choice(line, pattern, literal, error);
+	for (const char *letter = folder; *letter; letter++)
+		g_string_append_printf(full, "%s%c", strchr("*?[\\", *letter) ? "\\" : "", *letter);
+	if (glob(g_string_append(full, pattern)->str, GLOB_TILDE, NULL, &found))
+		return true;
+	for (size_t i = 0; added && i < found.gl_pathc; i++)
+		added = add_choice(line, found.gl_pathv[i] + strlen(folder), found.gl_pathv[i],
+				   error);
+	globfree(&found);
+	return added;
+}
+
+/* Looks beside the sweep file, then in the current folder. */
+static bool add_path(const struct line *line, const char *pattern, GError **error)
+{
+	size_t before = line->choices->len;
+	bool is_relative = *pattern != '/' && *pattern != '~';
+	bool is_name = !(line->traits & MUST_EXIST) && !strpbrk(pattern, "./*?[");
+
+	if (!is_name && is_relative && !add_matches(line, line->folder, pattern, error))
+		return false;
+	if (!is_name && line->choices->len == before && !add_matches(line, "", pattern, error))
+		return false;
+	if (line->choices->len > before)
+		return true;
+	if (!is_name)
+		return reject(error,
+			      "no file matches '%s', beside the sweep file or in this folder",
+			      pattern);
+	return add_choice(line, pattern, pattern, error);
+}
+
+/* FIRST..LAST, or NAME=FIRST..LAST for a macro. */
+static bool add_word(const struct line *line, const char *word, GError **error)
+{
+	g_auto(GStrv) parts =
+		g_regex_split_simple("^(\\w+=|)(\\d+)\\.\\.(\\d+)$", word, G_REGEX_RAW, 0);
+	uint64_t first, last;
+
+	if (line->traits & PATH)
+		return add_path(line, word, error);
+	if (g_strv_length(parts) <= 1)
+		return add_choice(line, word, word, error);
+	if (!g_ascii_string_to_unsigned(parts[2], 10, 0, INT64_MAX, &first, NULL) ||
+	    !g_ascii_string_to_unsigned(parts[3], 10, first, first + SWEEP_MAX_POINTS - 1, &last,
+					NULL))
+		return reject(error, "the range %s must rise, and hold at most %d values", word,
+			      SWEEP_MAX_POINTS);
+	for (uint64_t number = first; number <= last; number++) {
+		g_autofree char *value = g_strdup_printf("%s%lu", parts[1], number);
+
+		if (!add_choice(line, value, value, error))
+			return false;
+	}
+	return true;
+}
+
+/* As a shell splits them, but that "a, b" and "1 .. 9" are each one word. */
+static bool add_words(const struct line *line, const char *text, GError **error)
+{
+	g_autoptr(GRegex) joint =
+		g_regex_new("\\s*(,|(?<=[\\d\\s])\\.\\.(?=[\\d\\s]))\\s*", G_REGEX_RAW, 0, NULL);
+	g_autofree char *joined = g_regex_replace(joint, text, -1, 0, "\\1", 0, NULL);
+	g_auto(GStrv) words = NULL;
+
+	if (!g_shell_parse_argv(joined, NULL, &words, NULL))
+		return reject(error, "a quote is not closed");
+	for (char **word = words; *word; word++) {
+		if (add_word(line, *word, error))
+			continue;
+		if (strchr(*word, ','))
+			g_prefix_error(error, "values are separated by spaces, not commas: ");
+		return false;
+	}
+	return true;
+}
+
+static char *unquote(char *text)
+{
+	size_t length = strlen(text);
+
+	if (length < 2 || !strchr("\"'", *text) || strchr(text + 1, *text) != text + length - 1)
+		return text;
+	text[length - 1] = '\0';
+	return text + 1;
+}
+
+static bool add_values(const struct line *line, const char *value, GError **error)
+{
+	g_autofree char *text =
+		line->traits & VERBATIM ? g_strdup(value) : ini_strip_comment(value);
+	const char *whole;
+
+	if (!*text && !(line->traits & MAY_BE_EMPTY))
+		return reject(error, "%s has no value", line->key);
+	if (!(line->traits & WHOLE_LINE))
+		return add_words(line, text, error);
+	whole = unquote(text);
+	return line->traits & PATH ? add_path(line, whole, error)
+				   : add_choice(line, whole, whole, error);
+}
+
+static bool check_names(const struct ini_entry *entry, const char *key, GError **error)
+{
+	struct suggestion suggestion = { key };
+
+	if (!*entry->section)
+		return reject(error, "%s comes before the line [sweep]", key);
+	if (strcmp(entry->section, "sweep") != 0 && !g_str_has_prefix(entry->section, "sweep "))
+		return reject(error, "the section [%s] is neither [sweep] nor [sweep NAME]",
+			      entry->section);
+	if (!strcmp(key, WORKLOAD_KEY))
+		return true;
+	suggestion_offer(&suggestion, WORKLOAD_KEY);
+	if (suggestion.best)
+		return reject(error, "unknown option '%s'%s", key, suggestion_text(&suggestion));
+	return job_find_option(key, error);
+}
+
+bool choices_share_axis(const struct choice *a, const struct choice *b)
+{
+	size_t name_length = strcspn(a->value, "=");
+
+	if (a->key != b->key || !strcmp(a->key, "include"))
+		return false;
+	return strcmp(a->key, "define") != 0 ||
+	       (name_length == strcspn(b->value, "=") && !strncmp(a->value, b->value, name_length));
+}
+
+static void add_axis(GArray *axes, const char *section, GArray *choices)
+{
+	struct axis added = { section, choices };
+
+	for (size_t i = 0; i < axes->len; i++) {
+		const struct axis *axis = &g_array_index(axes, struct axis, i);
+
+		if (axis->section == section &&
+		    choices_share_axis(axis_choice(axis, 0), axis_choice(&added, 0))) {
+			g_array_append_vals(axis->choices, choices->data, choices->len);
+			return;
+		}
+	}
+	g_array_ref(choices);
+	g_array_append_val(axes, added);
+}
+
+static bool add_entry(GArray *axes, const struct ini_entry *entry, const char *folder,
+		      GError **error)
+{
+	g_autoptr(GArray) choices = g_array_new(false, false, sizeof(struct choice));
+	const char *key = g_intern_string(entry->key + strspn(entry->key, "-"));
+	struct line line = { folder, key, entry->line, traits_of(key), choices };
+
+	if (!check_names(entry, key, error) || !add_values(&line, entry->value, error))
+		return false;
+	add_axis(axes, entry->section, choices);
+	return true;
+}
+
+static void axis_clear(void *axis)
+{
+	g_array_unref(((struct axis *)axis)->choices);
+}
+
+GArray *axes_read(const char *path, GError **error)
+{
+	g_autoptr(GArray) entries = ini_file_read(path, error);
+	g_autoptr(GArray) axes = g_array_new(false, false, sizeof(struct axis));
+	const char *slash = strrchr(path, '/');
+	g_autofree char *folder = g_strndup(path, slash ? slash + 1 - path : 0);
+
+	if (!entries)
+		return NULL;
+	g_array_set_clear_func(axes, axis_clear);
+	for (size_t i = 0; i < entries->len; i++) {
+		const struct ini_entry *entry = &g_array_index(entries, struct ini_entry, i);
+
+		if (!add_entry(axes, entry, folder, error)) {
+			g_prefix_error(error, "%s:%u: ", path, entry->line);
+			return NULL;
+		}
+	}
+	return g_steal_pointer(&axes);
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/sweep/survey.h"
+
+#include "user/results/digest.h"
+
+#include <string.h>
+
+#define USUAL_GENERATIONS 300
+#define USUAL_STEPS 1000
+
+/* Where @message first names the option @key, or NULL. */
+static const char *mention(const char *message, const char *key)
+{
+	g_autofree char *option = g_strconcat("--", key, NULL);
+
+	for (const char *at = strstr(message, option); at; at = strstr(at + 1, option)) {
+		char next = at[strlen(option)];
+
+		if (!g_ascii_isalnum(next) && next != '-')
+			return at;
+	}
+	return NULL;
+}
+
+bool point_blame(const struct sweep *sweep, const struct point *point, const char *likely_key,
+		 GError **error)
+{
+	const struct choice *culprit = point->choices->pdata[0];
+	const char *earliest = NULL;
+
+	for (size_t i = 0; i < point->choices->len; i++) {
+		const struct choice *choice = point->choices->pdata[i];
+		const char *at = mention((*error)->message, choice->key);
+
+		if (at && (!earliest || at < earliest)) {
+			earliest = at;
+			culprit = choice;
+		} else if (!earliest && !strcmp(choice->key, likely_key)) {
+			culprit = choice;
+		}
+	}
+	g_prefix_error(error, "%s:%u: ", sweep->path, culprit->line);
+	return false;
+}
+
+char *point_arguments(const struct point *point)
+{
+	g_autofree char *workload = shell_word(point->job.workload);
+	g_autofree char *options =
+		settings_as_options(point->job.settings, point->job.setting_count, NULL);
+
+	return g_strchomp(g_strconcat(workload, " ", options, NULL));
+}
+
+/* An optimiser's first generation shows its mistakes, at a small part of the cost of its run. */
+static bool preview_input(struct point *point, struct observer *observer, GError **error)
+{
+	const char *generations = job_setting(&point->job, "generations");
+	bool evolved = point_is_evolved(point);
+	OWNED(population) population = NULL;
+	g_autofree char *hash = NULL;
+	struct job job = point->job;
+
+	if (evolved && !job_set(&job, "generations", "1", error))
+		return false;
+	population = population_load(&job.population, evolved ? NULL : observer, error);
+	if (!population)
+		return false;
+	hash = population_hash(population);
+	point->input_hash = g_intern_string(hash);
+	point->objectives = population->objectives;
+	point->operations = population->count;
+	if (evolved)
+		point->operations *=
+			generations ? g_ascii_strtod(generations, NULL) : USUAL_GENERATIONS;
+	return true;
+}
+
+bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *observer,
+		  GError **error)
+{
+	const struct point *previewed = NULL;
+
+	for (size_t i = 0; i < sweep->points->len; i++) {
+		struct point *point = sweep->points->pdata[i];
+		bool is_archive;
+
+		if (!observer_progress(observer, "Checking", (double)i / sweep->points->len, error))
+			return false;
+		if (!workshop_is_archive(bench_workshop(bench), &point->job, &is_archive, error) ||
+		    !job_check(&point->job, is_archive, error))
+			return point_blame(sweep, point, WORKLOAD_KEY, error);
+		if (!is_archive) {
+			point->operations =
+				point->job.operations ? point->job.operations : USUAL_STEPS;
+		} else if (previewed && previewed->group == point->group) {
+			point->input_hash = previewed->input_hash;
+			point->objectives = previewed->objectives;
+			point->operations = previewed->operations;
+		} else if (preview_input(point, observer, error)) {
+			previewed = point;
+		} else {
+			return point_blame(sweep, point,
+					   point_is_evolved(point) ? "evolve" : "population",
+					   error);
+		}
+	}
+	return true;
+}
+
+bool sweep_survey_machine(const struct sweep *sweep, struct bench *bench, GError **error)
+{
+	g_autoptr(GHashTable) checked =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	for (size_t i = 0; i < sweep->points->len; i++) {
+		const struct point *point = sweep->points->pdata[i];
+		const struct job *job = &point->job;
+		OWNED(schedule) schedule = NULL;
+		const struct backend *backend;
+
+		/* Interned strings are equal where their addresses are. */
+		if (!g_hash_table_add(checked,
+				      g_strdup_printf("%p %p %p %p", job->backend, job->cpu,
+						      job->events, job->events_file)))
+			continue;
+		backend = bench_backend(bench, job, error);
+		if (!backend)
+			return (job->cpu || job->backend) &&
+			       point_blame(sweep, point, "backend", error);
+		schedule = schedule_new(job->events, job->events_file, &backend->abilities, NULL,
+					error);
+		if (!schedule)
+			return point_blame(sweep, point, "events", error);
+	}
+	return true;
+}
+
+bool sweep_list(struct sweep *sweep, FILE *stream, struct observer *observer, GError **error)
+{
+	OWNED(bench) bench = bench_new(BENCH_STOP, observer);
+	g_autoptr(GError) obstacle = NULL;
+
+	if (!sweep_survey(sweep, bench, observer, error))
+		return false;
+	/* The sweep may be meant for another machine, so only a plain mistake stops the listing. */
+	if (!sweep_survey_machine(sweep, bench, &obstacle) && obstacle->code == ERROR_INPUT) {
+		g_propagate_error(error, g_steal_pointer(&obstacle));
+		return false;
+	}
+	for (size_t i = 0; i < sweep->points->len; i++) {
+		g_autofree char *arguments = point_arguments(sweep->points->pdata[i]);
+
+		fprintf(stream, "%s\n", arguments);
+	}
+	observer_notice(observer, "%u points", sweep->points->len);
+	if (obstacle)
+		observer_notice(observer, "They cannot run here yet: %s", obstacle->message);
+	return true;
+}
+
+bool sweep_prepare(struct sweep *sweep, struct observer *observer, GError **error)
+{
+	OWNED(bench) bench = bench_new(BENCH_STOP, observer);
+	size_t failed = 0;
+
+	if (!sweep_survey(sweep, bench, observer, error))
+		return false;
+	for (size_t i = 0; i < sweep->points->len; i++) {
+		const struct point *point = sweep->points->pdata[i];
+		g_autoptr(GError) fault = NULL;
+
+		if (!observer_progress(observer, "Building", (double)i / sweep->points->len, error))
+			return false;
+		/* As in the sweep itself, a workload that does not build stops no other. */
+		if (!workshop_stock(bench_workshop(bench), &point->job, point->objectives,
+				    &fault)) {
+			point_blame(sweep, point, WORKLOAD_KEY, &fault);
+			observer_notice(observer, "%s", fault->message);
+			failed++;
+		}
+	}
+	return !failed || fail(error, "the images of %zu of %u points did not build", failed,
+			       sweep->points->len);
+}
