@@ -177,9 +177,3 @@ const char *job_backend(const struct job *job)
 
 	return g_intern_string(chosen && *chosen ? chosen : "kernel");
 }
-
-/* Their strings are interned, so equal sources have equal bytes. */
-GBytes *job_input_key(const struct job *job)
-{
-	return g_bytes_new(&job->population, sizeof(job->population));
-}

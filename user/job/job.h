@@ -66,6 +66,3 @@ bool job_check(const struct job *job, bool is_archive, GError **error);
 
 /* --backend, else PMCCTL_BACKEND, else "kernel". */
 const char *job_backend(const struct job *job);
-
-/* Equal for jobs that name the same population. */
-GBytes *job_input_key(const struct job *job);

@@ -15,14 +15,13 @@ struct bench {
 	const char *backend_name, *cpu; /* as the job that opened it had them */
 
 	struct population *population;
-	GBytes *input_key;
+	struct population_source source;
 	const char *input_hash;
 };
 
 void trial_clear(struct trial *trial)
 {
 	g_clear_pointer(&trial->measurement, measurement_free);
-	g_clear_pointer(&trial->front, front_free);
 	g_clear_error(&trial->error);
 }
 
@@ -34,16 +33,10 @@ struct bench *bench_new(enum bench_policy policy, struct observer *observer)
 	return bench;
 }
 
-static void drop_population(struct bench *bench)
-{
-	g_clear_pointer(&bench->population, population_free);
-	g_clear_pointer(&bench->input_key, g_bytes_unref);
-}
-
 void bench_free(struct bench *bench)
 {
 	g_clear_pointer(&bench->backend, backend_free);
-	drop_population(bench);
+	g_clear_pointer(&bench->population, population_free);
 	workshop_free(bench->workshop);
 	g_free(bench);
 }
@@ -79,9 +72,7 @@ struct backend *bench_backend(struct bench *bench, const struct job *job, GError
 
 static bool holds_input(const struct bench *bench, const struct job *job)
 {
-	g_autoptr(GBytes) key = job_input_key(job);
-
-	return bench->population && g_bytes_equal(key, bench->input_key);
+	return bench->population && population_source_equal(&job->population, &bench->source);
 }
 
 bool bench_load(struct bench *bench, const struct job *job, GError **error)
@@ -90,13 +81,13 @@ bool bench_load(struct bench *bench, const struct job *job, GError **error)
 
 	if (holds_input(bench, job))
 		return true;
-	drop_population(bench);
+	g_clear_pointer(&bench->population, population_free);
 	bench->population = population_load(&job->population, bench->observer, error);
 	if (!bench->population)
 		return false;
 	hash = population_hash(bench->population);
 	bench->input_hash = g_intern_string(hash);
-	bench->input_key = job_input_key(job);
+	bench->source = job->population;
 	return true;
 }
 

@@ -4,7 +4,6 @@
 
 #include "user/backend/backend.h"
 #include "user/job/job.h"
-#include "user/measure/front.h"
 #include "user/measure/workshop.h"
 
 /* The activity under which a bench reports the progress of its replays. */
@@ -13,10 +12,9 @@
 /* A job and what came of it. The caller sets the first two fields and zeroes the rest. */
 struct trial {
 	const struct job *job;
-	bool wants_front;
+	FILE *front; /* where an archive prints its final members; may be NULL */
 
 	struct measurement *measurement;
-	struct front *front; /* if wanted, and the workload is an archive */
 	GError *error;	     /* why there is no measurement */
 };
 

@@ -2,6 +2,7 @@
 /* A trial on its way through a batch: built, rehearsed, planned, replayed, then recorded. */
 #pragma once
 
+#include "user/backend/rehearsal.h"
 #include "user/measure/bench.h"
 #include "user/measure/tally.h"
 
@@ -61,7 +62,7 @@ entrant_stage entrant_choose_work; /* ->operations */
 entrant_stage entrant_rehearse;	   /* ->rehearsal and ->costs */
 entrant_stage entrant_plan;	   /* ->plan, ->checking_script and ->columns */
 bool heat_replay(struct heat *heat, GError **error);
-entrant_stage entrant_record; /* the trial's measurement and front */
+entrant_stage entrant_record; /* the trial's measurement */
 
 void entrant_clear(struct entrant *entrant);
 

@@ -5,65 +5,33 @@
 
 static int by_objectives(const void *left, const void *right, void *context)
 {
-	const struct front *front = context;
+	const struct population *population = context;
 	const double *a = left, *b = right;
 
-	for (unsigned int i = 0; i < front->objectives; i++)
+	for (unsigned int i = 0; i < population->objectives; i++)
 		if (a[i] != b[i])
 			return a[i] < b[i] ? -1 : 1;
 	return 0;
 }
 
-struct front *front_new(const struct rehearsal *rehearsal, const struct population *population,
-			GError **error)
+bool front_print(const struct rehearsal *rehearsal, const struct population *population,
+		 FILE *stream, GError **error)
 {
-	unsigned int objectives = population->objectives;
-	struct front *front;
-	size_t members = 0;
-	double *points;
+	size_t point_size = population->objectives * sizeof(double);
+	const double *members = rehearsal->fronts;
 
-	for (size_t i = 0; i < rehearsal->archive_count; i++)
-		members += rehearsal->front_sizes[i];
-	points = allocate_array(members, objectives * sizeof(*points), "the front", error);
-	if (!points)
-		return NULL;
-	for (size_t i = 0; i < members * objectives; i++) {
-		bool maximised = population->maximised >> (i % objectives) & 1;
+	for (size_t archive = 0; archive < rehearsal->archive_count; archive++) {
+		size_t count = rehearsal->front_sizes[archive];
+		g_autofree double *sorted = allocate_array(count, point_size, "the front", error);
 
-		points[i] = maximised ? -rehearsal->fronts[i] : rehearsal->fronts[i];
-	}
-
-	front = g_new(struct front, 1);
-	*front = (struct front){
-		.objectives = objectives,
-		.archive_count = rehearsal->archive_count,
-		.sizes = g_memdup2(rehearsal->front_sizes,
-				   rehearsal->archive_count * sizeof(size_t)),
-		.points = points,
-	};
-	for (size_t i = 0; i < front->archive_count; i++) {
-		qsort_r(points, front->sizes[i], objectives * sizeof(*points), by_objectives,
-			front);
-		points += front->sizes[i] * objectives;
-	}
-	return front;
-}
-
-void front_free(struct front *front)
-{
-	g_free(front->sizes);
-	g_free(front->points);
-	g_free(front);
-}
-
-void front_print(const struct front *front, FILE *stream)
-{
-	const double *point = front->points;
-
-	for (size_t archive = 0; archive < front->archive_count; archive++) {
+		if (!sorted)
+			return false;
+		memcpy(sorted, members, count * point_size);
+		qsort_r(sorted, count, point_size, by_objectives, (void *)population);
 		if (archive)
 			fputc('\n', stream);
-		for (size_t i = 1; i <= front->sizes[archive] * front->objectives; i++)
-			fprintf(stream, "%.17g%c", *point++, i % front->objectives ? ' ' : '\n');
+		population_write_points(population, sorted, count, stream);
+		members += count * population->objectives;
 	}
+	return true;
 }

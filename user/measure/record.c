@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Makes the measurement of an entrant whose replays are done. */
 #include "user/measure/entrant.h"
+#include "user/measure/front.h"
 
 #include <math.h>
 #include <string.h>
@@ -98,6 +99,18 @@ static bool record_inserts(struct measurement *measurement, const struct rehears
 	memcpy(measurement->outcomes, rehearsal->outcomes + first, count * sizeof(uint8_t));
 	memcpy(measurement->sizes, rehearsal->sizes + first, count * sizeof(uint32_t));
 	return true;
+}
+
+static bool record_archive(struct measurement *measurement, const struct entrant *entrant,
+			   GError **error)
+{
+	FILE *front = entrant->trial->front;
+
+	if (!record_generations(measurement, entrant, error))
+		return false;
+	if (measurement->per == PER_INSERT && !record_inserts(measurement, entrant->rehearsal, error))
+		return false;
+	return !front || front_print(entrant->rehearsal, entrant->population, front, error);
 }
 
 /* A sample adds up the work of its operations, but holds only the bytes that its last one left. */
@@ -222,7 +235,6 @@ static bool record_event(struct series *series, const struct event *event,
 bool entrant_record(struct entrant *entrant, const struct heat *heat, GError **error)
 {
 	OWNED(measurement) measurement = describe(entrant, heat);
-	struct trial *trial = entrant->trial;
 
 	for (size_t i = 0; i < entrant->schedule->event_count; i++) {
 		const struct event *event = &entrant->schedule->events[i];
@@ -232,18 +244,8 @@ bool entrant_record(struct entrant *entrant, const struct heat *heat, GError **e
 				  heat, error))
 			return false;
 	}
-	if (entrant->population) {
-		if (!record_generations(measurement, entrant, error))
-			return false;
-		if (measurement->per == PER_INSERT &&
-		    !record_inserts(measurement, entrant->rehearsal, error))
-			return false;
-		if (trial->wants_front) {
-			trial->front = front_new(entrant->rehearsal, entrant->population, error);
-			if (!trial->front)
-				return false;
-		}
-	}
-	trial->measurement = g_steal_pointer(&measurement);
+	if (entrant->population && !record_archive(measurement, entrant, error))
+		return false;
+	entrant->trial->measurement = g_steal_pointer(&measurement);
 	return true;
 }

@@ -52,18 +52,20 @@ char *point_arguments(const struct point *point)
 	return g_strchomp(g_strconcat(workload, " ", options, NULL));
 }
 
-/* An optimiser's first generation shows its mistakes, at a small part of the cost of its run. */
+/* An optimiser's first generation stands for its run, at a small part of the cost. */
 static bool preview_input(struct point *point, struct observer *observer, GError **error)
 {
-	const char *generations = job_setting(&point->job, "generations");
-	bool evolved = point_is_evolved(point);
+	struct population_source source = point->job.population;
+	uint64_t generations = source.evolution.generations;
+	bool evolved = source.evolution.optimiser;
 	OWNED(population) population = NULL;
 	g_autofree char *hash = NULL;
-	struct job job = point->job;
 
-	if (evolved && !job_set(&job, "generations", "1", error))
+	if (!population_source_check(&source, error))
 		return false;
-	population = population_load(&job.population, evolved ? NULL : observer, error);
+	if (evolved)
+		source.evolution.generations = 1;
+	population = population_load(&source, evolved ? NULL : observer, error);
 	if (!population)
 		return false;
 	hash = population_hash(population);
@@ -71,8 +73,7 @@ static bool preview_input(struct point *point, struct observer *observer, GError
 	point->objectives = population->objectives;
 	point->operations = population->count;
 	if (evolved)
-		point->operations *=
-			generations ? g_ascii_strtod(generations, NULL) : USUAL_GENERATIONS;
+		point->operations *= generations ? generations : USUAL_GENERATIONS;
 	return true;
 }
 
@@ -101,7 +102,7 @@ bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *obs
 			previewed = point;
 		} else {
 			return point_blame(sweep, point,
-					   point_is_evolved(point) ? "evolve" : "population",
+					   point->job.population.file ? "population" : "evolve",
 					   error);
 		}
 	}
@@ -125,9 +126,10 @@ bool sweep_survey_machine(const struct sweep *sweep, struct bench *bench, GError
 						      job->events, job->events_file)))
 			continue;
 		backend = bench_backend(bench, job, error);
+		if (!backend && !job->backend && !job->cpu)
+			return false;
 		if (!backend)
-			return (job->cpu || job->backend) &&
-			       point_blame(sweep, point, "backend", error);
+			return point_blame(sweep, point, "backend", error);
 		schedule = schedule_new(job->events, job->events_file, &backend->abilities, NULL,
 					error);
 		if (!schedule)

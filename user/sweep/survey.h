@@ -18,8 +18,3 @@ bool point_blame(const struct sweep *sweep, const struct point *point, const cha
 
 /* The arguments of pmcctl run that measure @point. The caller frees them. */
 char *point_arguments(const struct point *point);
-
-static inline bool point_is_evolved(const struct point *point)
-{
-	return job_setting(&point->job, "evolve");
-}

@@ -1,0 +1,309 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Planning, turn-taking and reduction, against a backend whose every count is known. */
+#include "user/measure/entrant.h"
+
+#include <math.h>
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+#define OPERATIONS 100
+#define ENTRANTS 3
+#define PROBE_COST 10
+#define BATCH_COST 15
+#define LOOP_COST 7 /* for each operation of a batch */
+#define NOISE 100000
+#define WINDOW_TICKS 1000000
+#define UNLUCKY 5 /* the operation that is disturbed */
+
+/* Operation i costs i, so a replay costs this. */
+#define TOTAL (OPERATIONS * (OPERATIONS - 1) / 2.0)
+
+struct fixture {
+	struct backend backend;
+	struct observer observer;
+	struct heat heat;
+	struct job job;
+	struct image images[ENTRANTS];
+	struct trial trials[ENTRANTS];
+	struct entrant entrants[ENTRANTS];
+	struct event event;
+	struct pass passes[2];
+	struct schedule schedule;
+	struct rehearsal rehearsal;
+	uint32_t ticks[OPERATIONS];
+
+	unsigned int disturbed_replays; /* how many more have UNLUCKY disturbed */
+	uint32_t disturbance;
+	const struct image *crashing;
+	uint64_t second_pass_extra;
+	GString *order, *notices;
+};
+
+static uint64_t take_sample(struct fixture *fixture, const struct step *step,
+			    const struct pmc_stretch *stretch, uint64_t next,
+			    struct pmc_sample *sample)
+{
+	uint32_t length = stretch->operations;
+	uint64_t count = length == 1 ? PROBE_COST : BATCH_COST + LOOP_COST * length;
+
+	for (uint32_t i = 0; stretch->action != PMC_CALIBRATE && i < length; i++) {
+		count += next + i + (step->pass == &fixture->passes[1] ? fixture->second_pass_extra : 0);
+		if (next + i == UNLUCKY && step->pass->count && fixture->disturbed_replays) {
+			fixture->disturbed_replays--;
+			sample->flags = fixture->disturbance;
+			count += NOISE;
+		}
+	}
+	if (step->pass->count)
+		sample->counts[0] = count;
+	return stretch->action == PMC_MEASURE ? next + length : next;
+}
+
+static struct pmc_replay *replay_step(struct fixture *fixture, const struct step *step)
+{
+	const struct pmc_stretch *script = (const void *)step->script->data;
+	struct pmc_replay *replay = g_malloc0(pmc_replay_size(1, 10000));
+	uint64_t next = 0;
+
+	replay->counters = step->pass->count;
+	for (const struct pmc_stretch *at = script; at < script + step->script->len; at++) {
+		if (at->action == PMC_SKIP)
+			next += at->count;
+		for (uint64_t i = 0; at->action >= PMC_MEASURE && i < at->count; i++)
+			next = take_sample(fixture, step, at, next,
+					   pmc_replay_sample(replay, replay->samples++));
+	}
+	return replay;
+}
+
+static bool run_steps(struct backend *backend, const struct step *steps, size_t count,
+		      struct replay_sink *sink, GError **error)
+{
+	struct fixture *fixture = (struct fixture *)backend;
+
+	for (const struct step *step = steps; step < steps + count; step++) {
+		g_autofree struct pmc_replay *replay = replay_step(fixture, step);
+
+		if (step->image == fixture->crashing && step->pass->count) {
+			sink->culprit = step;
+			return fail(error, "it crashed");
+		}
+		g_string_append(fixture->order, step->pass->count ? step->image->name : ".");
+		if (!sink->take(sink, replay, error))
+			return false;
+	}
+	return true;
+}
+
+static void keep_notice(struct observer *observer, const char *text)
+{
+	struct fixture *fixture = (void *)((char *)observer - offsetof(struct fixture, observer));
+
+	g_string_append(fixture->notices, text);
+}
+
+static bool go_on(struct observer *observer G_GNUC_UNUSED, const char *activity G_GNUC_UNUSED,
+		  double done G_GNUC_UNUSED)
+{
+	return true;
+}
+
+static int set_up(void **state)
+{
+	static char *const names[ENTRANTS] = { "a", "b", "c" };
+	struct fixture *fixture = *state = g_new0(struct fixture, 1);
+
+	fixture->backend = (struct backend){ .name = "known", .run = run_steps };
+	fixture->observer = (struct observer){ keep_notice, go_on };
+	fixture->heat = (struct heat){ fixture->entrants, 1, &fixture->backend, .tsc_ghz = 1,
+				       .policy = BENCH_CARRY_ON, .observer = &fixture->observer };
+	fixture->job = (struct job){ .workload = "known", .operations = OPERATIONS };
+	fixture->event = (struct event){ .name = "instructions", .unit = "" };
+	fixture->passes[0] = fixture->passes[1] = (struct pass){ 1, { &fixture->event } };
+	fixture->schedule = (struct schedule){ 1, &fixture->event, 1, fixture->passes };
+	fixture->rehearsal.ticks = fixture->ticks;
+	fixture->disturbance = PMC_SAMPLE_INTERRUPTED;
+	fixture->order = g_string_new(NULL);
+	fixture->notices = g_string_new(NULL);
+	/* Batches of many lengths, down to one. */
+	for (size_t i = 0; i < OPERATIONS; i++)
+		fixture->ticks[i] = WINDOW_TICKS / (OPERATIONS - i);
+	for (size_t i = 0; i < ENTRANTS; i++) {
+		fixture->images[i].name = names[i];
+		fixture->entrants[i] = (struct entrant){
+			&fixture->trials[i], &fixture->job,	.image = &fixture->images[i],
+			&fixture->schedule,  OPERATIONS,	&fixture->rehearsal,
+		};
+	}
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	struct fixture *fixture = *state;
+
+	for (size_t i = 0; i < ENTRANTS; i++) {
+		fixture->entrants[i].schedule = NULL;
+		fixture->entrants[i].rehearsal = NULL;
+		entrant_clear(&fixture->entrants[i]);
+		trial_clear(&fixture->trials[i]);
+	}
+	g_string_free(fixture->order, true);
+	g_string_free(fixture->notices, true);
+	g_free(fixture);
+	return 0;
+}
+
+/* Gives the first entrant's series. */
+static const struct series *measure(struct fixture *fixture)
+{
+	for (size_t i = 0; i < fixture->heat.count; i++)
+		assert_true(entrant_plan(&fixture->entrants[i], &fixture->heat, NULL));
+	assert_true(heat_replay(&fixture->heat, NULL));
+	for (size_t i = 0; i < fixture->heat.count; i++)
+		if (!entrant_failed(&fixture->entrants[i]))
+			assert_true(entrant_record(&fixture->entrants[i], &fixture->heat, NULL));
+	return fixture->trials[0].measurement->series;
+}
+
+static void the_probes_cost_is_subtracted_and_raw_counts_are_kept(void **state)
+{
+	const struct series *series = measure(*state);
+
+	assert_true(series->overhead == PROBE_COST);
+	for (size_t i = 0; i < OPERATIONS; i++) {
+		assert_true(series->values[i] == (double)i);
+		assert_int_equal(series->raw[4 * OPERATIONS + i], i + PROBE_COST);
+	}
+	assert_true(series->repeat_totals[4] == TOTAL);
+}
+
+static void batches_sum_exactly_though_most_repeats_are_disturbed(void **state)
+{
+	struct fixture *fixture = *state;
+	const struct series *series;
+
+	fixture->job.per = PER_RUN;
+	fixture->disturbed_replays = 4;
+	series = measure(fixture);
+	assert_in_range(fixture->entrants[0].plan->pieces, 4, OPERATIONS / 4);
+	assert_true(series->values[0] == TOTAL);
+	assert_true(series->repeat_totals[0] == TOTAL);
+	assert_true(series->raw[0] & RAW_DISTURBED);
+	assert_false(series->raw[4] & RAW_DISTURBED);
+}
+
+static void the_median_sets_an_unflagged_outlier_aside(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->disturbance = 0;
+	fixture->disturbed_replays = 2;
+	assert_true(measure(fixture)->values[UNLUCKY] == UNLUCKY);
+}
+
+static void an_operation_with_no_clean_sample_is_tried_again(void **state)
+{
+	struct fixture *fixture = *state;
+	const struct series *series;
+
+	fixture->disturbed_replays = 6;
+	series = measure(fixture);
+	assert_int_equal(series->repeats, 7);
+	assert_true(series->values[UNLUCKY] == UNLUCKY);
+	assert_string_equal(fixture->notices->str, "");
+}
+
+static void after_three_retries_it_is_a_named_gap(void **state)
+{
+	struct fixture *fixture = *state;
+	const struct series *series;
+
+	fixture->disturbed_replays = UINT_MAX;
+	series = measure(fixture);
+	assert_int_equal(series->repeats, 8);
+	assert_true(isnan(series->values[UNLUCKY]));
+	assert_true(series->repeat_totals[0] == TOTAL - UNLUCKY);
+	assert_non_null(strstr(fixture->notices->str, "1 of 100 samples, from sample 5,"));
+}
+
+static void mended_samples_serve_where_none_is_clean(void **state)
+{
+	struct fixture *fixture = *state;
+	const struct series *series;
+
+	fixture->disturbance |= SAMPLE_MENDED;
+	fixture->disturbed_replays = UINT_MAX;
+	series = measure(fixture);
+	assert_int_equal(series->repeats, 5);
+	assert_true(series->values[UNLUCKY] == UNLUCKY + NOISE);
+	assert_non_null(strstr(fixture->notices->str, "switched out"));
+}
+
+static void rivals_warm_up_then_take_turns_in_rotation(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->heat.count = ENTRANTS;
+	fixture->job.repeats = 3;
+	measure(fixture);
+	assert_string_equal(fixture->order->str, "...abcbcacab");
+}
+
+static void a_crash_takes_out_only_its_own_workload(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->heat.count = ENTRANTS;
+	fixture->job.repeats = 3;
+	fixture->crashing = &fixture->images[1];
+	assert_true(measure(fixture)->repeat_totals[2] == TOTAL);
+	assert_string_equal(fixture->order->str, "...accaca");
+	assert_string_equal(fixture->trials[1].error->message, "it crashed");
+	assert_non_null(fixture->trials[2].measurement);
+}
+
+static void passes_that_disagree_give_a_notice(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->schedule.pass_count = 2;
+	fixture->second_pass_extra = 3;
+	assert_true(measure(fixture)->values[1] == 1);
+	assert_non_null(strstr(fixture->notices->str, "differ between passes (0 and 3 in sample 0)"));
+}
+
+static void one_operation_is_repeated_as_often_as_asked(void **state)
+{
+	struct fixture *fixture = *state;
+	const struct series *series;
+
+	fixture->job.at = (struct optional_count){ OPERATIONS - 1, true };
+	fixture->job.repeats = 21;
+	series = measure(fixture);
+	assert_string_equal(fixture->order->str, ".aaa");
+	assert_int_equal(series->repeats, 21);
+	assert_true(series->values[0] == OPERATIONS - 1);
+	assert_true(series->repeat_totals[20] == OPERATIONS - 1);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TEST(the_probes_cost_is_subtracted_and_raw_counts_are_kept),
+		TEST(batches_sum_exactly_though_most_repeats_are_disturbed),
+		TEST(the_median_sets_an_unflagged_outlier_aside),
+		TEST(an_operation_with_no_clean_sample_is_tried_again),
+		TEST(after_three_retries_it_is_a_named_gap),
+		TEST(mended_samples_serve_where_none_is_clean),
+		TEST(rivals_warm_up_then_take_turns_in_rotation),
+		TEST(a_crash_takes_out_only_its_own_workload),
+		TEST(passes_that_disagree_give_a_notice),
+		TEST(one_operation_is_repeated_as_often_as_asked),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
