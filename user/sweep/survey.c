@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define USUAL_GENERATIONS 300
+#define USUAL_GENERATIONS 100
 #define USUAL_STEPS 1000
 
 /* Where @message first names the option @key, or NULL. */
