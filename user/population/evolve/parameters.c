@@ -31,6 +31,7 @@ static const struct parameter_range {
 	[THICKNESS] = { "thickness", 0, 1 },
 	[ALPHA] = { "alpha", 1, MAX_INDEX, false, "dtlz4" },
 	[POSITION_VARIABLES] = { "position-variables", 1, MAX_VARIABLES / 2.0, true, "wfg" },
+	[AS_PUBLISHED] = { "as-published", 0, 1, true, "wfg" },
 };
 
 static bool is_taken(const struct search *search, const char *problem, enum parameter parameter)

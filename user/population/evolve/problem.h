@@ -14,6 +14,7 @@ struct problem {
 	struct bounds bounds;
 	double alpha;	 /* DTLZ4's bias */
 	size_t position; /* WFG's k: how many of the variables place a point along the front */
+	bool as_published; /* WFG: where pagmo departs from the paper, follow the paper */
 };
 
 struct suite {

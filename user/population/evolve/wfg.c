@@ -3,6 +3,8 @@
  * The Walking Fish Group's problems (Huband, Hingston, Barone and While, 2006). The variables,
  * scaled to y in [0, 1], pass through shifts and biases, are reduced to one value t an objective,
  * and those place a point on the front's shape. Single letters are the paper's.
+ *
+ * pagmo departs from the paper in two places, and is followed unless ->as_published is set.
  */
 #include "user/population/evolve/maths.h"
 #include "user/population/evolve/problem.h"
@@ -73,23 +75,25 @@ static void bias_by_later(double *y, size_t biased, size_t count)
 	}
 }
 
-/* Biases each from @first on by the mean of those before it. */
-static void bias_by_earlier(double *y, size_t first, size_t count)
+/* Biases each distance variable by the mean of those before it; pagmo's are already biased. */
+static void bias_by_earlier(const struct problem *problem, double *y)
 {
 	double sum = 0;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < problem->bounds.count; i++) {
 		double original = y[i];
 
-		if (i >= first)
+		if (i >= problem->position)
 			y[i] = bias_dependent(original, sum / i);
-		sum += original;
+		sum += problem->as_published ? original : y[i];
 	}
 }
 
-static double reduce_nonseparably(const double *y, size_t count)
+/* pagmo rounds the first half down, so that an odd @count can give more than 1. */
+static double reduce_nonseparably(const struct problem *problem, const double *y, size_t count)
 {
 	size_t half = (count + 1) / 2;
+	size_t first_half = problem->as_published || count == 1 ? half : count / 2;
 	double sum = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -97,7 +101,7 @@ static double reduce_nonseparably(const double *y, size_t count)
 		for (size_t j = 0; j < i; j++)
 			sum += 2 * fabs(y[i] - y[j]);
 	}
-	return unit(sum / (half * (1 + 2 * count - 2 * half)));
+	return sum / (first_half * (1 + 2 * count - 2 * half));
 }
 
 static double reduce(const struct problem *problem, const double *y, size_t first, size_t end)
@@ -105,7 +109,7 @@ static double reduce(const struct problem *problem, const double *y, size_t firs
 	double sum = 0, weights = 0;
 
 	if (problem->number == 6 || problem->number == 9)
-		return reduce_nonseparably(y + first, end - first);
+		return reduce_nonseparably(problem, y + first, end - first);
 	for (size_t i = first; i < end; i++) {
 		double weight = problem->number == 1 ? 2 * (i + 1) : 1;
 
@@ -139,13 +143,13 @@ static size_t transform(const struct problem *problem, double *y)
 	if (problem->number == 7 || problem->number == 9)
 		bias_by_later(y, problem->number == 7 ? k : count - 1, count);
 	if (problem->number == 8)
-		bias_by_earlier(y, k, count);
+		bias_by_earlier(problem, y);
 	for (size_t i = 0; i < count; i++)
 		y[i] = shift(problem->number, y[i], i >= k);
 	if (problem->number != 2 && problem->number != 3)
 		return count;
 	for (size_t pair = 0; pair < (count - k) / 2; pair++)
-		y[k + pair] = reduce_nonseparably(y + k + 2 * pair, 2);
+		y[k + pair] = reduce_nonseparably(problem, y + k + 2 * pair, 2);
 	return k + (count - k) / 2;
 }
 
@@ -155,15 +159,18 @@ static void shape(const struct problem *problem, const double *t, double *h)
 	double along[MAX_OBJECTIVES], across[MAX_OBJECTIVES];
 
 	for (unsigned int i = 0; i < last; i++) {
+		double least_spread = problem->number == 3 && i ? 0 : 1; /* WFG3 is degenerate */
+		double x = MAX(t[last], least_spread) * (t[i] - 0.5) + 0.5;
+
 		if (problem->number <= 2) { /* convex */
-			along[i] = 1 - cos_pi(t[i] / 2);
-			across[i] = 1 - sin_pi(t[i] / 2);
-		} else if (problem->number == 3) { /* linear and degenerate */
-			along[i] = i ? t[last] * (t[i] - 0.5) + 0.5 : t[i];
-			across[i] = 1 - along[i];
+			along[i] = 1 - cos_pi(x / 2);
+			across[i] = 1 - sin_pi(x / 2);
+		} else if (problem->number == 3) { /* linear */
+			along[i] = x;
+			across[i] = 1 - x;
 		} else { /* concave */
-			along[i] = sin_pi(t[i] / 2);
-			across[i] = cos_pi(t[i] / 2);
+			along[i] = sin_pi(x / 2);
+			across[i] = cos_pi(x / 2);
 		}
 	}
 	problem_shape(problem->objectives, 1, along, across, h);
