@@ -5,14 +5,6 @@
 #include "user/job/measurement.h"
 #include "user/job/step.h"
 
-enum cost {
-	COST_COMPARISONS,
-	COST_VISITS,
-	COST_REINSERTIONS,
-	COST_BYTES, /* held after the operation */
-	COSTS
-};
-
 struct rehearsal_request {
 	const struct image *image;
 	const struct population *population; /* NULL where the workload takes none */

@@ -19,7 +19,8 @@ enum cost {
 	COST_COMPARISONS,
 	COST_VISITS,
 	COST_REINSERTIONS,
-	COST_BYTES,
+	COST_BYTES, /* held after the operation */
+	COSTS
 };
 
 struct event {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/measure/bench.h"
 
-#include "user/measure/entrant.h"
+#include "user/measure/contender.h"
 
 #include <math.h>
 
@@ -120,14 +120,15 @@ static bool survive(const struct bench *bench, const struct trial *trial, GError
 	return false;
 }
 
-static bool run_stage(const struct bench *bench, const struct heat *heat, entrant_stage *stage,
+static bool run_stage(const struct bench *bench, const struct heat *heat, contender_stage *stage,
 		      GError **error)
 {
 	for (size_t i = 0; i < heat->count; i++) {
-		struct entrant *entrant = &heat->entrants[i];
+		struct contender *contender = &heat->contenders[i];
 
-		if (!entrant_failed(entrant) && !stage(entrant, heat, &entrant->trial->error) &&
-		    !survive(bench, entrant->trial, error))
+		if (!contender_failed(contender) &&
+		    !stage(contender, heat, &contender->trial->error) &&
+		    !survive(bench, contender->trial, error))
 			return false;
 	}
 	return true;
@@ -139,24 +140,24 @@ static void level_work(const struct heat *heat)
 	uint64_t fewest = UINT64_MAX;
 
 	for (size_t i = 0; i < heat->count; i++)
-		if (!entrant_failed(&heat->entrants[i]) &&
-		    entrant_has_default_work(&heat->entrants[i]))
-			fewest = MIN(fewest, heat->entrants[i].operations);
+		if (!contender_failed(&heat->contenders[i]) &&
+		    contender_has_default_work(&heat->contenders[i]))
+			fewest = MIN(fewest, heat->contenders[i].operations);
 	for (size_t i = 0; i < heat->count; i++)
-		if (entrant_has_default_work(&heat->entrants[i]))
-			heat->entrants[i].operations = fewest;
+		if (contender_has_default_work(&heat->contenders[i]))
+			heat->contenders[i].operations = fewest;
 }
 
 static bool run_heat(const struct bench *bench, struct heat *heat, GError **error)
 {
-	if (!run_stage(bench, heat, entrant_schedule, error) ||
-	    !run_stage(bench, heat, entrant_build, error) ||
-	    !run_stage(bench, heat, entrant_choose_work, error))
+	if (!run_stage(bench, heat, contender_schedule, error) ||
+	    !run_stage(bench, heat, contender_build, error) ||
+	    !run_stage(bench, heat, contender_choose_work, error))
 		return false;
 	level_work(heat);
-	return run_stage(bench, heat, entrant_rehearse, error) &&
-	       run_stage(bench, heat, entrant_plan, error) && heat_replay(heat, error) &&
-	       run_stage(bench, heat, entrant_record, error);
+	return run_stage(bench, heat, contender_rehearse, error) &&
+	       run_stage(bench, heat, contender_plan, error) && heat_replay(heat, error) &&
+	       run_stage(bench, heat, contender_record, error);
 }
 
 /* Enters the first of @trials, and as many more as can share its backend and one population. */
@@ -164,7 +165,7 @@ static bool gather(struct bench *bench, struct heat *heat, struct trial *trials,
 		   GError **error)
 {
 	for (struct trial *trial = trials; trial < trials + count; trial++) {
-		struct entrant entrant = { .trial = trial, .job = trial->job, .joules = NAN };
+		struct contender contender = { .trial = trial, .job = trial->job, .joules = NAN };
 		bool is_archive = false;
 		bool sound = check_job(bench, trial->job, &is_archive, &trial->error);
 
@@ -174,10 +175,10 @@ static bool gather(struct bench *bench, struct heat *heat, struct trial *trials,
 			break;
 		}
 		if (sound && is_archive && bench_load(bench, trial->job, &trial->error)) {
-			entrant.population = bench->population;
+			contender.population = bench->population;
 			heat->input_hash = bench->input_hash;
 		}
-		heat->entrants[heat->count++] = entrant;
+		heat->contenders[heat->count++] = contender;
 		if (trial->error && !survive(bench, trial, error))
 			return false;
 	}
@@ -187,9 +188,9 @@ static bool gather(struct bench *bench, struct heat *heat, struct trial *trials,
 /* Measures one heat from the start of @trials, and gives its size; 0 on failure. */
 static size_t measure_heat(struct bench *bench, struct trial *trials, size_t count, GError **error)
 {
-	g_autofree struct entrant *entrants = g_new(struct entrant, count);
+	g_autofree struct contender *contenders = g_new(struct contender, count);
 	struct heat heat = {
-		.entrants = entrants,
+		.contenders = contenders,
 		.backend = bench_backend(bench, trials->job, error),
 		.tsc_ghz = bench->tsc_ghz,
 		.workshop = bench->workshop,
@@ -204,7 +205,7 @@ static size_t measure_heat(struct bench *bench, struct trial *trials, size_t cou
 	done = gather(bench, &heat, trials, count, error) && run_heat(bench, &heat, error);
 	heat.backend->forget(heat.backend);
 	for (size_t i = 0; i < heat.count; i++)
-		entrant_clear(&entrants[i]);
+		contender_clear(&contenders[i]);
 	return done ? heat.count : 0;
 }
 

@@ -15,7 +15,7 @@ struct trial {
 	FILE *front; /* where an archive prints its final members; may be NULL */
 
 	struct measurement *measurement;
-	GError *error;	     /* why there is no measurement */
+	GError *error; /* why there is no measurement */
 };
 
 void trial_clear(struct trial *trial);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Runs the replays of a heat, rivals taking turns, and holds each one to its rehearsal. */
-#include "user/measure/entrant.h"
+#include "user/measure/contender.h"
 
 #define DEFAULT_WARMUPS 1
 #define MAX_RETRIES 3
@@ -14,7 +14,7 @@ enum purpose {
 };
 
 struct turn {
-	struct entrant *entrant;
+	struct contender *contender;
 	const struct pass *pass;
 	enum purpose purpose;
 };
@@ -33,28 +33,28 @@ static struct turn *turn_at(const struct programme *programme, size_t index)
 	return &g_array_index(programme->turns, struct turn, index);
 }
 
-static bool check_results(const struct entrant *entrant, const struct pmc_replay *replay,
+static bool check_results(const struct contender *contender, const struct pmc_replay *replay,
 			  GError **error)
 {
 	for (uint64_t i = 0; i < replay->samples; i++) {
 		bool accepted = pmc_replay_sample(replay, i)->result;
 		g_autofree char *place = NULL;
 
-		if (accepted == (entrant->rehearsal->outcomes[i] != OUTCOME_REJECTED))
+		if (accepted == (contender->rehearsal->outcomes[i] != OUTCOME_REJECTED))
 			continue;
-		place = population_locate(entrant->population, i);
+		place = population_locate(contender->population, i);
 		return fail(
 			error,
 			"%s: ring 0 %s operation %lu (%s), and the rehearsal did not; look for uninitialised memory, or a result that depends on addresses or time",
-			entrant->image->name, accepted ? "accepted" : "rejected", i, place);
+			contender->image->name, accepted ? "accepted" : "rejected", i, place);
 	}
 	return true;
 }
 
-static bool check_front(const struct entrant *entrant, const struct pmc_replay *replay,
+static bool check_front(const struct contender *contender, const struct pmc_replay *replay,
 			GError **error)
 {
-	const struct rehearsal *rehearsal = entrant->rehearsal;
+	const struct rehearsal *rehearsal = contender->rehearsal;
 	size_t size = rehearsal->front_sizes[rehearsal->archive_count - 1];
 
 	if (replay->size == size && replay->digest == rehearsal->digest)
@@ -62,20 +62,20 @@ static bool check_front(const struct entrant *entrant, const struct pmc_replay *
 	return fail(
 		error,
 		"%s: a replay ended with another front (%lu members) than the rehearsal (%zu); look for uninitialised memory, or a result that depends on addresses or time",
-		entrant->image->name, replay->size, size);
+		contender->image->name, replay->size, size);
 }
 
 static bool take_turn(const struct turn *turn, const struct pmc_replay *replay, GError **error)
 {
-	const struct entrant *entrant = turn->entrant;
+	const struct contender *contender = turn->contender;
 
-	if (turn->purpose == TO_CHECK_RESULTS && !check_results(entrant, replay, error))
+	if (turn->purpose == TO_CHECK_RESULTS && !check_results(contender, replay, error))
 		return false;
-	if (entrant->population && !check_front(entrant, replay, error))
+	if (contender->population && !check_front(contender, replay, error))
 		return false;
-	for (size_t i = 0; i < entrant->columns->len; i++)
-		if (entrant_column(entrant, i)->pass == turn->pass)
-			tally_add(&entrant_column(entrant, i)->tally, replay);
+	for (size_t i = 0; i < contender->columns->len; i++)
+		if (contender_column(contender, i)->pass == turn->pass)
+			tally_add(&contender_column(contender, i)->tally, replay);
 	return true;
 }
 
@@ -87,7 +87,7 @@ static bool show_progress(struct replay_sink *sink, uint64_t operations, GError 
 	if (programme->next < programme->turns->len) {
 		const struct turn *turn = turn_at(programme, programme->next);
 
-		done += turn->entrant->effort * operations / turn->entrant->operations;
+		done += turn->contender->effort * operations / turn->contender->operations;
 	}
 	return observer_progress(programme->heat->observer, BENCH_MEASURING,
 				 done / programme->effort, error);
@@ -97,9 +97,9 @@ static bool take_replay(struct replay_sink *sink, const struct pmc_replay *repla
 {
 	struct programme *programme = (struct programme *)sink;
 	const struct turn *turn = turn_at(programme, programme->next++);
-	GError **blame = &turn->entrant->trial->error;
+	GError **blame = &turn->contender->trial->error;
 
-	programme->effort_done += turn->entrant->effort;
+	programme->effort_done += turn->contender->effort;
 	if (!*blame && !take_turn(turn, replay, blame) && programme->heat->policy == BENCH_STOP) {
 		g_propagate_error(error, g_error_copy(*blame));
 		return false;
@@ -107,22 +107,22 @@ static bool take_replay(struct replay_sink *sink, const struct pmc_replay *repla
 	return show_progress(sink, 0, error);
 }
 
-/* Drops the turns that are done or whose entrant failed, and gives the steps of the rest. */
+/* Drops the turns that are done or whose contender failed, and gives the steps of the rest. */
 static GArray *remaining_steps(struct programme *programme)
 {
 	GArray *steps = g_array_new(false, false, sizeof(struct step));
 
 	for (size_t i = programme->next; i < programme->turns->len; i++) {
 		struct turn turn = *turn_at(programme, i);
-		const struct entrant *entrant = turn.entrant;
+		const struct contender *contender = turn.contender;
 		struct step step =
-			entrant_step(entrant,
-				     turn.purpose == TO_CHECK_RESULTS ? entrant->checking_script
-								      : entrant->plan->script,
-				     turn.pass);
+			contender_step(contender,
+				       turn.purpose == TO_CHECK_RESULTS ? contender->checking_script
+									: contender->plan->script,
+				       turn.pass);
 
-		if (entrant_failed(entrant)) {
-			programme->effort_done += entrant->effort;
+		if (contender_failed(contender)) {
+			programme->effort_done += contender->effort;
 			continue;
 		}
 		*turn_at(programme, steps->len) = turn;
@@ -139,7 +139,7 @@ static bool perform(struct heat *heat, GArray *turns, GError **error)
 	struct programme programme = { { take_replay, show_progress }, heat, turns };
 
 	for (size_t i = 0; i < turns->len; i++)
-		programme.effort += turn_at(&programme, i)->entrant->effort;
+		programme.effort += turn_at(&programme, i)->contender->effort;
 	for (;;) {
 		g_autoptr(GArray) steps = remaining_steps(&programme);
 		const struct step *first = (const void *)steps->data;
@@ -154,71 +154,72 @@ static bool perform(struct heat *heat, GArray *turns, GError **error)
 			g_propagate_error(error, g_steal_pointer(&fault));
 			return false;
 		}
-		culprit = turn_at(&programme, programme.sink.culprit - first)->entrant->trial;
+		culprit = turn_at(&programme, programme.sink.culprit - first)->contender->trial;
 		if (!culprit->error)
 			culprit->error = g_steal_pointer(&fault);
 	}
 }
 
-static size_t warmups_of(const struct entrant *entrant)
+static size_t warmups_of(const struct contender *contender)
 {
-	const struct optional_count *warmups = &entrant->job->warmups;
+	const struct optional_count *warmups = &contender->job->warmups;
 
 	return MAX(warmups->given ? warmups->value : DEFAULT_WARMUPS,
-		   entrant->checking_script ? 1 : 0);
+		   contender->checking_script ? 1 : 0);
 }
 
 /* Only a pass with no counters keeps results, so the first warm-up is also the check. */
-static void add_warmup(GArray *turns, struct entrant *entrant, size_t round)
+static void add_warmup(GArray *turns, struct contender *contender, size_t round)
 {
-	bool checks = entrant->checking_script && !round;
-	struct turn turn = { entrant, &no_counters, checks ? TO_CHECK_RESULTS : TO_WARM_UP };
+	bool checks = contender->checking_script && !round;
+	struct turn turn = { contender, &no_counters, checks ? TO_CHECK_RESULTS : TO_WARM_UP };
 
-	if (round < warmups_of(entrant))
+	if (round < warmups_of(contender))
 		g_array_append_val(turns, turn);
 }
 
-static void add_passes(GArray *turns, struct entrant *entrant)
+static void add_passes(GArray *turns, struct contender *contender)
 {
-	for (size_t i = 0; entrant->columns->len && i < entrant->schedule->pass_count; i++) {
-		struct turn turn = { entrant, &entrant->schedule->passes[i], TO_MEASURE };
+	for (size_t i = 0; contender->columns->len && i < contender->schedule->pass_count; i++) {
+		struct turn turn = { contender, &contender->schedule->passes[i], TO_MEASURE };
 
 		g_array_append_val(turns, turn);
 	}
 }
 
-static void add_repeat(GArray *turns, struct entrant *entrant, size_t round)
+static void add_repeat(GArray *turns, struct contender *contender, size_t round)
 {
-	if (round < entrant->plan->rounds)
-		add_passes(turns, entrant);
+	if (round < contender->plan->rounds)
+		add_passes(turns, contender);
 }
 
 /* A repeat more, for one that has an operation with no clean sample. */
-static void add_retry(GArray *turns, struct entrant *entrant, size_t round G_GNUC_UNUSED)
+static void add_retry(GArray *turns, struct contender *contender, size_t round G_GNUC_UNUSED)
 {
 	bool has_gap = false;
 
-	for (size_t i = 0; !has_gap && i < entrant->columns->len; i++)
-		has_gap = tally_has_gap(&entrant_column(entrant, i)->tally);
+	for (size_t i = 0; !has_gap && i < contender->columns->len; i++)
+		has_gap = tally_has_gap(&contender_column(contender, i)->tally);
 	if (!has_gap)
 		return;
-	for (size_t i = 0; i < entrant->columns->len; i++)
-		if (!tally_reserve(&entrant_column(entrant, i)->tally, 1, &entrant->trial->error))
+	for (size_t i = 0; i < contender->columns->len; i++)
+		if (!tally_reserve(&contender_column(contender, i)->tally, 1,
+				   &contender->trial->error))
 			return;
-	add_passes(turns, entrant);
+	add_passes(turns, contender);
 }
 
-/* Each round starts one entrant later, so that no place in the order favours any. */
+/* Each round starts one contender later, so that no place in the order favours any. */
 static bool add_round(GArray *turns, const struct heat *heat, size_t round,
-		      void (*add)(GArray *turns, struct entrant *entrant, size_t round))
+		      void (*add)(GArray *turns, struct contender *contender, size_t round))
 {
 	size_t before = turns->len;
 
 	for (size_t i = 0; i < heat->count; i++) {
-		struct entrant *entrant = &heat->entrants[(i + round) % heat->count];
+		struct contender *contender = &heat->contenders[(i + round) % heat->count];
 
-		if (!entrant_failed(entrant))
-			add(turns, entrant, round);
+		if (!contender_failed(contender))
+			add(turns, contender, round);
 	}
 	return turns->len > before;
 }

@@ -15,26 +15,26 @@ struct allowance {
 
 static const struct allowance usual_allowance = { 1000, 500 }, slow_allowance = { 20, 10 };
 
-bool span_advance(struct span *span, const struct population *population, uint64_t operations,
-		  enum sampling per)
+bool stretch_advance(struct stretch *stretch, const struct population *population,
+		     uint64_t operations, enum sampling per)
 {
 	const struct generation *generation, *end;
 
-	span->first = span->end;
-	if (span->first == operations)
+	stretch->first = stretch->end;
+	if (stretch->first == operations)
 		return false;
 	if (!population) {
-		*span = (struct span){ .end = operations, .starts_archive = true };
+		*stretch = (struct stretch){ .end = operations, .starts_archive = true };
 		return true;
 	}
-	generation = population->generations + span->next_generation;
+	generation = population->generations + stretch->next_generation;
 	end = population->generations + population->generation_count;
-	span->starts_archive = generation->starts_archive;
+	stretch->starts_archive = generation->starts_archive;
 	generation++;
 	while (per == PER_RUN && generation < end && !generation->starts_archive)
 		generation++;
-	span->end = generation < end ? MIN(generation->first, operations) : operations;
-	span->next_generation = generation - population->generations;
+	stretch->end = generation < end ? MIN(generation->first, operations) : operations;
+	stretch->next_generation = generation - population->generations;
 	return true;
 }
 
@@ -58,9 +58,9 @@ static GArray *begin_script(void)
 	return script;
 }
 
-static void begin_span(GArray *script, const struct span *span)
+static void begin_stretch(GArray *script, const struct stretch *stretch)
 {
-	if (span->starts_archive && span->first) {
+	if (stretch->starts_archive && stretch->first) {
 		append(script, PMC_FINISH, 1, 1);
 		append(script, PMC_START, 1, 1);
 	}
@@ -70,11 +70,12 @@ static void begin_span(GArray *script, const struct span *span)
 static void append_singly(GArray *script, const struct plan_request *request,
 			  enum pmc_action action, uint64_t spared)
 {
-	struct span span = {};
+	struct stretch stretch = {};
 
-	while (span_advance(&span, request->population, request->operations, PER_RUN)) {
-		begin_span(script, &span);
-		append(script, action, 1, MIN(span.end, request->operations - spared) - span.first);
+	while (stretch_advance(&stretch, request->population, request->operations, PER_RUN)) {
+		begin_stretch(script, &stretch);
+		append(script, action, 1,
+		       MIN(stretch.end, request->operations - spared) - stretch.first);
 	}
 }
 
@@ -95,15 +96,16 @@ static uint32_t batch_length(const struct plan_request *request, uint64_t first,
 
 static void append_batches(struct plan *plan, const struct plan_request *request)
 {
-	struct span span = {};
+	struct stretch stretch = {};
 	struct batch batch = {};
 
 	plan->batches = g_array_new(false, false, sizeof(struct batch));
-	while (span_advance(&span, request->population, request->operations, request->job->per)) {
-		batch.sample += request->job->per == PER_GENERATION && span.first;
-		begin_span(plan->script, &span);
-		for (uint64_t next = span.first; next < span.end; next += batch.operations) {
-			batch.operations = batch_length(request, next, span.end);
+	while (stretch_advance(&stretch, request->population, request->operations,
+			       request->job->per)) {
+		batch.sample += request->job->per == PER_GENERATION && stretch.first;
+		begin_stretch(plan->script, &stretch);
+		for (uint64_t next = stretch.first; next < stretch.end; next += batch.operations) {
+			batch.operations = batch_length(request, next, stretch.end);
 			append(plan->script, PMC_MEASURE, batch.operations, 1);
 			g_array_append_val(plan->batches, batch);
 		}

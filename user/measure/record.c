@@ -1,86 +1,86 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Makes the measurement of an entrant whose replays are done. */
-#include "user/measure/entrant.h"
+/* Makes the measurement of a contender whose replays are done. */
+#include "user/measure/contender.h"
 #include "user/measure/front.h"
 
 #include <math.h>
 #include <string.h>
 
-static void record_settings(struct measurement *measurement, const struct entrant *entrant)
+static void record_settings(struct measurement *measurement, const struct contender *contender)
 {
-	g_autofree char *operations = g_strdup_printf("%lu", entrant->operations);
-	struct job job = *entrant->job;
+	g_autofree char *operations = g_strdup_printf("%lu", contender->operations);
+	struct job job = *contender->job;
 
 	job_record(&job, "backend", job_backend(&job));
-	if (entrant_has_default_work(entrant))
+	if (contender_has_default_work(contender))
 		job_record(&job, "operations", operations);
 	measurement->setting_count = job.setting_count;
 	measurement->settings = g_memdup2(job.settings, job.setting_count * sizeof(*job.settings));
 }
 
 /* Two files of one name are told apart by their paths. */
-static const char *display_name(const struct entrant *entrant, const struct heat *heat)
+static const char *display_name(const struct contender *contender, const struct heat *heat)
 {
-	for (const struct entrant *other = heat->entrants; other < heat->entrants + heat->count;
-	     other++)
-		if (other->image && !strcmp(other->image->name, entrant->image->name) &&
-		    strcmp(other->job->workload, entrant->job->workload) != 0)
-			return entrant->job->workload;
-	return entrant->image->name;
+	for (const struct contender *other = heat->contenders;
+	     other < heat->contenders + heat->count; other++)
+		if (other->image && !strcmp(other->image->name, contender->image->name) &&
+		    strcmp(other->job->workload, contender->job->workload) != 0)
+			return contender->job->workload;
+	return contender->image->name;
 }
 
-static struct measurement *describe(const struct entrant *entrant, const struct heat *heat)
+static struct measurement *describe(const struct contender *contender, const struct heat *heat)
 {
-	const struct population *population = entrant->population;
-	const struct job *job = entrant->job;
+	const struct population *population = contender->population;
+	const struct job *job = contender->job;
 	struct measurement *measurement = g_new(struct measurement, 1);
 
 	*measurement = (struct measurement){
-		.workload = g_intern_string(display_name(entrant, heat)),
+		.workload = g_intern_string(display_name(contender, heat)),
 		.source = g_intern_string(job->workload),
 		.backend = g_intern_string(heat->backend->name),
 		.conditions = heat->backend->conditions,
 		.machine = heat->machine,
-		.compiler = g_intern_string(entrant->image->compiler),
-		.flags = g_intern_string(entrant->image->flags),
-		.image_hash = g_intern_string(entrant->image->hash),
+		.compiler = g_intern_string(contender->image->compiler),
+		.flags = g_intern_string(contender->image->flags),
+		.image_hash = g_intern_string(contender->image->hash),
 		.input = population ? g_intern_string(population->name) : NULL,
 		.input_hash = population ? heat->input_hash : NULL,
 		.per = job->per,
 		.isolated = job->at.given,
 		.first_operation = job->at.value,
-		.operations = entrant->operations - job->at.value,
-		.copies = entrant->image->copies,
-		.repeats = entrant->plan->rounds * entrant->plan->repeats_per_round,
+		.operations = contender->operations - job->at.value,
+		.copies = contender->image->copies,
+		.repeats = contender->plan->rounds * contender->plan->repeats_per_round,
 		.objectives = population ? population->objectives : 0,
-		.sample_count = entrant->plan->samples,
-		.series = g_new0(struct series, entrant->schedule->event_count),
-		.joules = entrant->joules,
+		.sample_count = contender->plan->samples,
+		.series = g_new0(struct series, contender->schedule->event_count),
+		.joules = contender->joules,
 	};
-	record_settings(measurement, entrant);
+	record_settings(measurement, contender);
 	return measurement;
 }
 
 /* With --at, they end with the operation that was measured. */
-static bool record_generations(struct measurement *measurement, const struct entrant *entrant,
+static bool record_generations(struct measurement *measurement, const struct contender *contender,
 			       GError **error)
 {
-	const struct population *population = entrant->population;
-	const struct rehearsal *rehearsal = entrant->rehearsal;
-	struct span span = {};
+	const struct population *population = contender->population;
+	const struct rehearsal *rehearsal = contender->rehearsal;
+	struct stretch stretch = {};
 
 	measurement->generations =
 		allocate_array(population->generation_count, sizeof(struct generation_outcome),
 			       "the generations", error);
 	if (!measurement->generations)
 		return false;
-	while (span_advance(&span, population, entrant->operations, PER_GENERATION)) {
+	while (stretch_advance(&stretch, population, contender->operations, PER_GENERATION)) {
 		size_t index = measurement->generation_count++;
 		struct generation_outcome *generation = &measurement->generations[index];
 
 		generation->number = population->generations[index].number;
-		generation->size = rehearsal->sizes[span.end - 1];
-		for (uint64_t i = span.first; i < span.end; i++)
+		generation->size = rehearsal->sizes[stretch.end - 1];
+		for (uint64_t i = stretch.first; i < stretch.end; i++)
 			generation->outcomes[rehearsal->outcomes[i]]++;
 	}
 	return true;
@@ -101,41 +101,42 @@ static bool record_inserts(struct measurement *measurement, const struct rehears
 	return true;
 }
 
-static bool record_archive(struct measurement *measurement, const struct entrant *entrant,
+static bool record_archive(struct measurement *measurement, const struct contender *contender,
 			   GError **error)
 {
-	FILE *front = entrant->trial->front;
+	FILE *front = contender->trial->front;
 
-	if (!record_generations(measurement, entrant, error))
+	if (!record_generations(measurement, contender, error))
 		return false;
-	if (measurement->per == PER_INSERT && !record_inserts(measurement, entrant->rehearsal, error))
+	if (measurement->per == PER_INSERT &&
+	    !record_inserts(measurement, contender->rehearsal, error))
 		return false;
-	return !front || front_print(entrant->rehearsal, entrant->population, front, error);
+	return !front || front_print(contender->rehearsal, contender->population, front, error);
 }
 
 /* A sample adds up the work of its operations, but holds only the bytes that its last one left. */
-static void gather_costs(const struct entrant *entrant, enum cost cost, uint64_t *raw)
+static void gather_costs(const struct contender *contender, enum cost cost, uint64_t *raw)
 {
-	const uint64_t *costs = entrant->costs->costs[cost];
-	const struct job *job = entrant->job;
-	struct span span = {};
+	const uint64_t *costs = contender->costs->costs[cost];
+	const struct job *job = contender->job;
+	struct stretch stretch = {};
 
 	if (job->per == PER_INSERT) {
-		memcpy(raw, costs + job->at.value, entrant->plan->samples * sizeof(*raw));
+		memcpy(raw, costs + job->at.value, contender->plan->samples * sizeof(*raw));
 		return;
 	}
-	while (span_advance(&span, entrant->population, entrant->operations, job->per)) {
-		for (uint64_t i = span.first; i < span.end; i++)
+	while (stretch_advance(&stretch, contender->population, contender->operations, job->per)) {
+		for (uint64_t i = stretch.first; i < stretch.end; i++)
 			*raw = costs[i] + (cost == COST_BYTES ? 0 : *raw);
 		raw += job->per == PER_GENERATION;
 	}
 }
 
-static bool record_cost(struct series *series, enum cost cost, const struct entrant *entrant,
+static bool record_cost(struct series *series, enum cost cost, const struct contender *contender,
 			struct observer *observer, GError **error)
 {
-	bool reported = cost == COST_BYTES || entrant->reports_costs;
-	size_t count = entrant->plan->samples;
+	bool reported = cost == COST_BYTES || contender->reports_costs;
+	size_t count = contender->plan->samples;
 
 	series->repeats = 1;
 	series->repeat_totals = g_new0(double, 1);
@@ -144,7 +145,7 @@ static bool record_cost(struct series *series, enum cost cost, const struct entr
 		series->values = allocate_array(count, sizeof(double), "the costs", error);
 	if (!series->values)
 		return false;
-	gather_costs(entrant, cost, series->raw);
+	gather_costs(contender, cost, series->raw);
 	for (size_t i = 0; i < count; i++) {
 		series->values[i] = reported ? (double)series->raw[i] : NAN;
 		series->repeat_totals[0] += series->values[i];
@@ -155,55 +156,58 @@ static bool record_cost(struct series *series, enum cost cost, const struct entr
 		observer_notice(
 			observer,
 			"%s does not report %s, which is left empty; see PMC_COUNT in <pmcbench/costs.h>",
-			entrant->image->name, series->name);
+			contender->image->name, series->name);
 	return true;
 }
 
 /* A later pass counts @series again only to show that it did the same work. */
 static bool compare_passes(const struct series *series, struct column *column,
-			   const struct entrant *entrant, struct observer *observer, GError **error)
+			   const struct contender *contender, struct observer *observer,
+			   GError **error)
 {
 	struct series again = { .scale = series->scale };
 	bool reduced = tally_reduce(&column->tally, &again, error);
 
-	for (size_t i = 0; reduced && i < entrant->plan->samples; i++) {
+	for (size_t i = 0; reduced && i < contender->plan->samples; i++) {
 		if (!islessgreater(series->values[i], again.values[i]))
 			continue;
 		observer_notice(
 			observer,
 			"%s: %s differ between passes (%.0f and %.0f in sample %zu), so events of different passes may describe different work",
-			entrant->image->name, series->name, series->values[i], again.values[i], i);
+			contender->image->name, series->name, series->values[i], again.values[i],
+			i);
 		break;
 	}
 	series_clear(&again);
 	return reduced;
 }
 
-static void name_gaps(const struct series *series, const struct entrant *entrant,
+static void name_gaps(const struct series *series, const struct contender *contender,
 		      struct observer *observer)
 {
 	size_t gaps = 0, first = 0;
 
-	for (size_t i = 0; i < entrant->plan->samples; i++)
+	for (size_t i = 0; i < contender->plan->samples; i++)
 		if (isnan(series->values[i]) && !gaps++)
 			first = i;
 	if (gaps)
 		observer_notice(
 			observer,
 			"%s: %s has gaps, which count towards no figure: %zu of %zu samples, from sample %zu, were disturbed in all %zu repeats; see 'pmcctl doctor'",
-			entrant->image->name, series->name, gaps, entrant->plan->samples, first,
+			contender->image->name, series->name, gaps, contender->plan->samples, first,
 			series->repeats);
 }
 
 static bool record_counts(struct series *series, const struct event *event,
-			  const struct entrant *entrant, struct observer *observer, GError **error)
+			  const struct contender *contender, struct observer *observer,
+			  GError **error)
 {
-	for (size_t i = 0; i < entrant->columns->len; i++) {
-		struct column *column = entrant_column(entrant, i);
+	for (size_t i = 0; i < contender->columns->len; i++) {
+		struct column *column = contender_column(contender, i);
 
 		if (column->event != event)
 			continue;
-		if (series->values ? !compare_passes(series, column, entrant, observer, error)
+		if (series->values ? !compare_passes(series, column, contender, observer, error)
 				   : !tally_reduce(&column->tally, series, error))
 			return false;
 		if (column->tally.mended)
@@ -211,12 +215,12 @@ static bool record_counts(struct series *series, const struct event *event,
 				observer,
 				"Some long samples were switched out in every repeat; their time off the CPU was subtracted");
 	}
-	name_gaps(series, entrant, observer);
+	name_gaps(series, contender, observer);
 	return true;
 }
 
 static bool record_event(struct series *series, const struct event *event,
-			 const struct entrant *entrant, const struct heat *heat, GError **error)
+			 const struct contender *contender, const struct heat *heat, GError **error)
 {
 	*series = (struct series){
 		.name = g_intern_string(event->name),
@@ -228,24 +232,24 @@ static bool record_event(struct series *series, const struct event *event,
 	if (event->kind == EVENT_TIME)
 		series->scale = 1 / (heat->tsc_ghz * event->nanoseconds_per_unit);
 	if (event->kind == EVENT_COST)
-		return record_cost(series, event->config, entrant, heat->observer, error);
-	return record_counts(series, event, entrant, heat->observer, error);
+		return record_cost(series, event->config, contender, heat->observer, error);
+	return record_counts(series, event, contender, heat->observer, error);
 }
 
-bool entrant_record(struct entrant *entrant, const struct heat *heat, GError **error)
+bool contender_record(struct contender *contender, const struct heat *heat, GError **error)
 {
-	OWNED(measurement) measurement = describe(entrant, heat);
+	OWNED(measurement) measurement = describe(contender, heat);
 
-	for (size_t i = 0; i < entrant->schedule->event_count; i++) {
-		const struct event *event = &entrant->schedule->events[i];
+	for (size_t i = 0; i < contender->schedule->event_count; i++) {
+		const struct event *event = &contender->schedule->events[i];
 
 		if (event->kind != EVENT_ENERGY &&
-		    !record_event(&measurement->series[measurement->series_count++], event, entrant,
-				  heat, error))
+		    !record_event(&measurement->series[measurement->series_count++], event,
+				  contender, heat, error))
 			return false;
 	}
-	if (entrant->population && !record_archive(measurement, entrant, error))
+	if (contender->population && !record_archive(measurement, contender, error))
 		return false;
-	entrant->trial->measurement = g_steal_pointer(&measurement);
+	contender->trial->measurement = g_steal_pointer(&measurement);
 	return true;
 }

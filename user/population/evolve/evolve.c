@@ -40,7 +40,7 @@ static bool choose_problem(struct search *search, const struct evolution *evolut
 					    .bounds.count = evolution->variables,
 					    .alpha = search->parameters[ALPHA],
 					    .position = search->parameters[POSITION_VARIABLES],
-.as_published = search->parameters[AS_PUBLISHED] };
+					    .as_published = search->parameters[AS_PUBLISHED] };
 	if (!search->optimiser->is_stream)
 		return problem_init(&search->problem, name, error);
 	if (evolution->variables ||

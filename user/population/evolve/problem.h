@@ -12,8 +12,8 @@ struct problem {
 	unsigned int number; /* within the suite, from 1 */
 	unsigned int objectives;
 	struct bounds bounds;
-	double alpha;	 /* DTLZ4's bias */
-	size_t position; /* WFG's k: how many of the variables place a point along the front */
+	double alpha;	   /* DTLZ4's bias */
+	size_t position;   /* WFG's k: how many of the variables place a point along the front */
 	bool as_published; /* WFG: where pagmo departs from the paper, follow the paper */
 };
 

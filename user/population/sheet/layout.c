@@ -43,7 +43,7 @@ static size_t count_digits(struct span cell)
 	return digits;
 }
 
-static struct row row_from(const struct record *record)
+static struct row row_from(const struct fields *record)
 {
 	struct row row = { record->line, record->width, g_new0(char *, record->width + 1),
 			   g_malloc0(record->width + 1), .starts_quoted = record->starts_quoted };
@@ -101,7 +101,7 @@ static struct sample sample_take(const struct lines *lines, char delimiter)
 {
 	struct sample sample = { delimiter, g_array_new(false, false, sizeof(struct row)) };
 	struct lines preview = lines_preview(lines);
-	struct record record = { delimiter };
+	struct fields record = { delimiter };
 	size_t numeric = 0;
 
 	g_array_set_clear_func(sample.rows, row_clear);
@@ -257,7 +257,7 @@ static void describe_columns(struct sheet *sheet, const struct sample *sample, s
 static void collect_comments(struct sheet *sheet)
 {
 	struct lines preview = lines_preview(&sheet->lines);
-	struct record record = { sheet->row.delimiter };
+	struct fields record = { sheet->row.delimiter };
 
 	while (record_read(&record, &preview, NULL) && record.line < sheet->first_line)
 		if (record.comment.text)
@@ -271,7 +271,7 @@ static void describe_from_comment(struct sheet *sheet, const struct sample *samp
 {
 	const char *last =
 		sheet->comments->len ? sheet->comments->pdata[sheet->comments->len - 1] : "";
-	struct record record = { sample->delimiter };
+	struct fields record = { sample->delimiter };
 	struct row names;
 	bool fits;
 

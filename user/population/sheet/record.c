@@ -41,7 +41,7 @@ static inline struct span trim(const char *start, const char *end)
 	return (struct span){ start, end - start };
 }
 
-static inline void add_cell(struct record *record, struct span cell)
+static inline void add_cell(struct fields *record, struct span cell)
 {
 	if (record->count == record->capacity) {
 		record->capacity = 2 * record->capacity + 8;
@@ -52,7 +52,7 @@ static inline void add_cell(struct record *record, struct span cell)
 		record->width = record->count;
 }
 
-static void split_at_blanks(struct record *record, const char *next, const char *end)
+static void split_at_blanks(struct fields *record, const char *next, const char *end)
 {
 	while (next < end) {
 		const char *start = next;
@@ -67,7 +67,7 @@ static void split_at_blanks(struct record *record, const char *next, const char 
 	}
 }
 
-void record_split(struct record *record, struct span line)
+void record_split(struct fields *record, struct span line)
 {
 	const char *next = line.text, *end = line.text + line.length, *stop;
 
@@ -82,14 +82,14 @@ void record_split(struct record *record, struct span line)
 }
 
 struct quoted_row {
-	struct record *record;
+	struct fields *record;
 	bool complete;
 };
 
 /* The cell's text is pointed at later, once ->unquoted has stopped moving. */
 static void take_field(void *text, size_t length, void *context)
 {
-	struct record *record = ((struct quoted_row *)context)->record;
+	struct fields *record = ((struct quoted_row *)context)->record;
 	struct span cell;
 
 	if (!text && record->delimiter == BLANKS)
@@ -117,7 +117,7 @@ static void parse_line(struct csv_parser *parser, struct span line, struct quote
 }
 
 /* A quoted cell may go on over further lines. */
-static bool split_quoted(struct record *record, struct span line, struct lines *lines,
+static bool split_quoted(struct fields *record, struct span line, struct lines *lines,
 			 GError **error)
 {
 	struct quoted_row row = { record };
@@ -162,7 +162,7 @@ static size_t comment_marker(struct span line)
 	       !starts_with_missing_value(line);
 }
 
-bool record_read(struct record *record, struct lines *lines, GError **error)
+bool record_read(struct fields *record, struct lines *lines, GError **error)
 {
 	struct span line, content;
 	size_t marker;
@@ -184,7 +184,7 @@ bool record_read(struct record *record, struct lines *lines, GError **error)
 	return true;
 }
 
-void record_clear(struct record *record)
+void record_clear(struct fields *record)
 {
 	g_free(record->cells);
 	if (record->unquoted)

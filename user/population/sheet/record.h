@@ -7,7 +7,7 @@
 #define BLANKS ' ' /* as a delimiter: any run of spaces and tabs */
 
 /* Start with only ->delimiter set. The spans last until the next record is read. */
-struct record {
+struct fields {
 	char delimiter;
 	size_t line;
 	struct span comment; /* ->text is set for a comment line, and follows its marker */
@@ -20,9 +20,9 @@ struct record {
 };
 
 /* False at the end, or with @error set. */
-bool record_read(struct record *record, struct lines *lines, GError **error);
-void record_split(struct record *record, struct span line);
-void record_clear(struct record *record);
+bool record_read(struct fields *record, struct lines *lines, GError **error);
+void record_split(struct fields *record, struct span line);
+void record_clear(struct fields *record);
 
 /* Whether @cell is how R, pandas or a spreadsheet writes a missing or failed value. */
 bool cell_is_missing(struct span cell);

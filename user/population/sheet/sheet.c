@@ -43,7 +43,7 @@ static const char *mark_name(char mark)
 
 static bool reject_ragged(const struct sheet *sheet, GError **error)
 {
-	const struct record *row = &sheet->row;
+	const struct fields *row = &sheet->row;
 
 	return reject(error, "%s:%zu: the row has %zu cell%s, but %s %zu", sheet->name, row->line,
 		      row->width, row->width == 1 ? "" : "s",
@@ -53,7 +53,7 @@ static bool reject_ragged(const struct sheet *sheet, GError **error)
 
 bool sheet_next(struct sheet *sheet, GError **error)
 {
-	struct record *row = &sheet->row;
+	struct fields *row = &sheet->row;
 
 	sheet->after_break = false;
 	while (record_read(row, &sheet->lines, error)) {

@@ -41,7 +41,7 @@ struct sheet {
 	bool doubtful_header; /* the first row, "0,1", was read as data but may be from pandas */
 	char mark;	      /* the decimal mark; 0 until one has been seen */
 
-	struct record row; /* after sheet_next(), a cell a column */
+	struct fields row; /* after sheet_next(), a cell a column */
 	bool after_break;  /* blank or comment lines came before ->row */
 
 	struct lines lines;

@@ -13,7 +13,7 @@ struct column {
 	struct tally tally;
 };
 
-struct entrant {
+struct contender {
 	struct trial *trial;
 	const struct job *job;
 	const struct population *population; /* NULL where the workload takes none */
@@ -32,7 +32,7 @@ struct entrant {
 
 /* Entrants that run together, and what they share. */
 struct heat {
-	struct entrant *entrants;
+	struct contender *contenders;
 	size_t count;
 	struct backend *backend;
 	struct machine machine;
@@ -43,34 +43,34 @@ struct heat {
 	struct observer *observer;
 };
 
-static inline struct column *entrant_column(const struct entrant *entrant, size_t index)
+static inline struct column *contender_column(const struct contender *contender, size_t index)
 {
-	return &g_array_index(entrant->columns, struct column, index);
+	return &g_array_index(contender->columns, struct column, index);
 }
 
-static inline bool entrant_failed(const struct entrant *entrant)
+static inline bool contender_failed(const struct contender *contender)
 {
-	return entrant->trial->error;
+	return contender->trial->error;
 }
 
-/* The stages, in order. Each starts from an entrant that has not failed. */
-typedef bool entrant_stage(struct entrant *entrant, const struct heat *heat, GError **error);
+/* The stages, in order. Each starts from a contender that has not failed. */
+typedef bool contender_stage(struct contender *contender, const struct heat *heat, GError **error);
 
-entrant_stage entrant_schedule;	   /* sets ->schedule */
-entrant_stage entrant_build;	   /* ->image */
-entrant_stage entrant_choose_work; /* ->operations */
-entrant_stage entrant_rehearse;	   /* ->rehearsal and ->costs */
-entrant_stage entrant_plan;	   /* ->plan, ->checking_script and ->columns */
+contender_stage contender_schedule;    /* sets ->schedule */
+contender_stage contender_build;       /* ->image */
+contender_stage contender_choose_work; /* ->operations */
+contender_stage contender_rehearse;    /* ->rehearsal and ->costs */
+contender_stage contender_plan;	       /* ->plan, ->checking_script and ->columns */
 bool heat_replay(struct heat *heat, GError **error);
-entrant_stage entrant_record; /* the trial's measurement */
+contender_stage contender_record; /* the trial's measurement */
 
-void entrant_clear(struct entrant *entrant);
+void contender_clear(struct contender *contender);
 
-bool entrant_counts(const struct entrant *entrant, enum event_kind kind);
+bool contender_counts(const struct contender *contender, enum event_kind kind);
 
 /* Whether the number of operations is ours to choose. */
-bool entrant_has_default_work(const struct entrant *entrant);
+bool contender_has_default_work(const struct contender *contender);
 
 /* One replay of @script. */
-struct step entrant_step(const struct entrant *entrant, const GArray *script,
-			 const struct pass *pass);
+struct step contender_step(const struct contender *contender, const GArray *script,
+			   const struct pass *pass);
