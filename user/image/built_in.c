@@ -3,11 +3,13 @@
 
 #include "user/base/resource.h"
 #include "user/base/suggest.h"
+#include "user/base/table.h"
 
 #include <string.h>
 
 #define ARCHIVES "common/workloads/archives"
 #define LOOPS "common/workloads/loops"
+#define TEMPLATE "common/workloads/template.c"
 
 char *shipped_path(const char *path)
 {
@@ -50,7 +52,8 @@ static GPtrArray *list_folder(const char *folder)
 	return paths;
 }
 
-GPtrArray *built_in_list(void)
+/* Archives, then loops, each sorted by name. */
+static GPtrArray *built_in_list(void)
 {
 	GPtrArray *paths = list_folder(ARCHIVES);
 
@@ -73,22 +76,17 @@ char *built_in_find(const char *name, GError **error)
 	}
 	if (!paths->len)
 		g_set_error(error, PMC_ERROR, ERROR_FAILED,
-			    "the built-in workloads are not in %s; build or install pmcbench again", root);
+			    "the built-in workloads are not in %s; build or install pmcbench again",
+			    root);
 	else
 		g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown workload '%s'%s", name,
-			    suggestion.best ? suggestion_text(&suggestion) :
-					      "; name a source file, or see 'pmcctl workloads'");
+			    suggestion.best ? suggestion_text(&suggestion)
+					    : "; name a source file, or see 'pmcctl workloads'");
 	return NULL;
 }
 
-bool built_in_is_archive(const char *path)
-{
-	g_autofree char *folder = g_path_get_dirname(path);
-
-	return g_str_has_suffix(folder, ARCHIVES);
-}
-
-char *built_in_describe(const char *path, GError **error)
+/* The first sentence of the file's opening comment. */
+static char *describe(const char *path, GError **error)
 {
 	g_autoptr(GString) sentence = g_string_new(NULL);
 	g_autofree char *text = NULL;
@@ -108,4 +106,36 @@ char *built_in_describe(const char *path, GError **error)
 		g_string_append_c(sentence, ' ');
 	}
 	return g_strndup(sentence->str, sentence->len ? sentence->len - 1 : 0);
+}
+
+bool built_in_print_list(FILE *stream, GError **error)
+{
+	OWNED(table) table = table_new("Workload|Kind|What it is");
+	g_autoptr(GPtrArray) paths = built_in_list();
+
+	for (unsigned int i = 0; i < paths->len; i++) {
+		g_autofree char *folder = g_path_get_dirname(paths->pdata[i]);
+		g_autofree char *name = workload_name_of(paths->pdata[i]);
+		g_autofree char *sentence = describe(paths->pdata[i], error);
+
+		if (!sentence)
+			return false;
+		table_cell(table, "%s", name);
+		table_cell(table, g_str_has_suffix(folder, ARCHIVES) ? "archive" : "step");
+		table_cell(table, "%s", sentence);
+	}
+	table_print(table, stream);
+	return true;
+}
+
+bool built_in_print_source(const char *name, FILE *stream, GError **error)
+{
+	g_autofree char *path =
+		strcmp(name, "template") ? built_in_find(name, error) : shipped_path(TEMPLATE);
+	g_autofree char *text = NULL;
+
+	if (!path || !g_file_get_contents(path, &text, NULL, error))
+		return false;
+	fputs(text, stream);
+	return true;
 }

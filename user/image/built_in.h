@@ -4,19 +4,17 @@
 
 #include "user/base/error.h"
 
+#include <stdio.h>
+
 /* The shipped copy of @path, which is written from the project's root. The caller frees it. */
 char *shipped_path(const char *path);
-
-/* The file of every built-in workload: archives, then loops, each sorted by name. */
-GPtrArray *built_in_list(void);
 
 /* The file of the built-in workload called @name. The caller frees it. */
 char *built_in_find(const char *name, GError **error);
 
-bool built_in_is_archive(const char *path);
-
-/* The first sentence of the file's opening comment. The caller frees it. */
-char *built_in_describe(const char *path, GError **error);
+/* A table of them all, each described by the first sentence of its file. */
+bool built_in_print_list(FILE *stream, GError **error);
+bool built_in_print_source(const char *name, FILE *stream, GError **error);
 
 /* The name of the workload in the file at @path. The caller frees it. */
 char *workload_name_of(const char *path);

@@ -21,7 +21,8 @@ char *hash_text(const void *bytes, size_t size)
 bool is_toolchain_file(const char *path)
 {
 	static const char *const folders[] = { "/usr/include/", "/usr/lib/x86_64", "/usr/lib/musl/",
-		"/usr/x86_64", "/lib/gcc/", "/lib/clang/", "/include/c++/" };
+					       "/usr/x86_64",	"/lib/gcc/",	   "/lib/clang/",
+					       "/include/c++/" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(folders); i++)
 		if (strstr(path, folders[i]))
@@ -193,14 +194,16 @@ static GVariant *make_entry(const struct product *product)
 
 		g_variant_builder_add(&stamps, "{ss}", ascii, state);
 	}
-	return g_variant_ref_sink(g_variant_new("(a{ss}ms@ay)", &stamps, product->compiler,
+	return g_variant_ref_sink(g_variant_new(
+		"(a{ss}ms@ay)", &stamps, product->compiler,
 		g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, product->content, true)));
 }
 
 bool cache_store(const GString *key, const struct product *product, GError **error)
 {
 	g_autoptr(GVariant) entry = make_entry(product);
-	g_autoptr(GString) bytes = g_string_new_len(g_variant_get_data(entry), g_variant_get_size(entry));
+	g_autoptr(GString) bytes =
+		g_string_new_len(g_variant_get_data(entry), g_variant_get_size(entry));
 	XXH64_hash_t checksum = XXH3_64bits(bytes->str, bytes->len);
 	g_autofree char *path = entry_path(key);
 	g_autofree char *folder = g_path_get_dirname(path);
@@ -209,8 +212,12 @@ bool cache_store(const GString *key, const struct product *product, GError **err
 	/* Renamed into place but not synced: the checksum finds what a power cut leaves. */
 	if (g_mkdir_with_parents(folder, S_IRWXU) ||
 	    !g_file_set_contents_full(path, bytes->str, bytes->len,
-				      G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+				      G_FILE_SET_CONTENTS_CONSISTENT |
+					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
 				      S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH, NULL))
-		return fail(error, "cannot write to the cache %s, so workloads are compiled on every run; set PMCCTL_CACHE to a writable folder", folder);
+		return fail(
+			error,
+			"cannot write to the cache %s, so workloads are compiled on every run; set PMCCTL_CACHE to a writable folder",
+			folder);
 	return true;
 }

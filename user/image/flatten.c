@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define LARGEST_IMAGE (1U << 30)
-#define ROUND_UP(value, unit) (((value) + (unit) - 1) / (unit) * (unit))
+#define ROUND_UP(value, unit) (((value) + (unit)-1) / (unit) * (unit))
 
 Elf *elf_open(GBytes *content)
 {
@@ -33,11 +33,13 @@ void symbols_read(GHashTable *symbols, GBytes *content)
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		if (gelf_getshdr(section, &header)->sh_type != SHT_SYMTAB)
 			continue;
-		for (int i = header.sh_info; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+		for (int i = header.sh_info; gelf_getsym(elf_getdata(section, NULL), i, &symbol);
+		     i++) {
 			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 
 			if (!symbols_define(symbols, name))
-				g_hash_table_insert(symbols, g_strdup(name), g_memdup2(&symbol, sizeof(symbol)));
+				g_hash_table_insert(symbols, g_strdup(name),
+						    g_memdup2(&symbol, sizeof(symbol)));
 		}
 	}
 }
@@ -63,8 +65,10 @@ static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GEr
 	if (end == UINT64_MAX)
 		return reject(error, "the flags stripped its symbols; leave out -s");
 	if (end > LARGEST_IMAGE)
-		return reject(error, "its code and globals take %lu MiB, and the limit is %u; take large arrays from malloc()",
-			      end >> 20, LARGEST_IMAGE >> 20);
+		return reject(
+			error,
+			"its code and globals take %lu MiB, and the limit is %u; take large arrays from malloc()",
+			end >> 20, LARGEST_IMAGE >> 20);
 	header->memory_size = end;
 	header->text_size = header->control = address_of(symbols, "pmc_control");
 	header->thread_pointer = address_of(symbols, "pmc_thread");
@@ -73,13 +77,16 @@ static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GEr
 		if (section.sh_type == SHT_RELA)
 			header->relocations += section.sh_size / section.sh_entsize;
 		else if (has_content(&section, header))
-			header->file_size = MAX(header->file_size, ROUND_UP(section.sh_addr + section.sh_size, sizeof(uint64_t)));
+			header->file_size =
+				MAX(header->file_size,
+				    ROUND_UP(section.sh_addr + section.sh_size, sizeof(uint64_t)));
 	}
 	return true;
 }
 
 /* Puts each addend in its word, so that loading only adds the address. */
-static bool copy_relocations(Elf_Data *data, struct pmc_image *file, uint32_t **next, GError **error)
+static bool copy_relocations(Elf_Data *data, struct pmc_image *file, uint32_t **next,
+			     GError **error)
 {
 	char *content = (char *)(file + 1);
 	GElf_Rela relocation;
@@ -90,11 +97,14 @@ static bool copy_relocations(Elf_Data *data, struct pmc_image *file, uint32_t **
 			continue;
 		}
 		if (GELF_R_TYPE(relocation.r_info) != R_X86_64_RELATIVE)
-			return reject(error, "it needs a dynamic loader (relocation type %lu); leave out ifunc and target_clones",
-				      GELF_R_TYPE(relocation.r_info));
+			return reject(
+				error,
+				"it needs a dynamic loader (relocation type %lu); leave out ifunc and target_clones",
+				GELF_R_TYPE(relocation.r_info));
 		if (relocation.r_offset < file->text_size ||
 		    relocation.r_offset + sizeof(uint64_t) > file->file_size)
-			return reject(error, "its code holds an absolute address; use RIP-relative ones");
+			return reject(error,
+				      "its code holds an absolute address; use RIP-relative ones");
 		memcpy(content + relocation.r_offset, &relocation.r_addend, sizeof(uint64_t));
 		*(*next)++ = relocation.r_offset;
 	}
@@ -114,7 +124,8 @@ static bool copy_sections(Elf *elf, struct pmc_image *file, GError **error)
 			if (!copy_relocations(elf_getdata(next, NULL), file, &relocations, error))
 				return false;
 		} else if (has_content(&section, file) && section.sh_size) {
-			memcpy(content + section.sh_addr, elf_rawdata(next, NULL)->d_buf, section.sh_size);
+			memcpy(content + section.sh_addr, elf_rawdata(next, NULL)->d_buf,
+			       section.sh_size);
 		}
 	}
 	return true;

@@ -9,7 +9,7 @@
 #define TRIAL_OBJECTIVES 3
 
 static const char *const archive_functions[] = { "archive_insert", "archive_create", "archive_size",
-	"archive_export", NULL };
+						 "archive_export", NULL };
 static const char *const step_functions[] = { "workload_step", NULL };
 
 /* Parts of libstdc++ that would bring in locales and system calls, and what stands in for them. */
@@ -65,7 +65,8 @@ static struct build build_start(const struct recipe *recipe, const struct build_
 }
 
 /* An #error in a built-in workload is a message to its user. */
-static void explain_compile_error(const struct recipe *recipe, const struct source *source, GError **error)
+static void explain_compile_error(const struct recipe *recipe, const struct source *source,
+				  GError **error)
 {
 	g_autoptr(GRegex) directive = g_regex_new("error: (?:#error \"?|\")([^\"\n]*)", 0, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
@@ -74,7 +75,8 @@ static void explain_compile_error(const struct recipe *recipe, const struct sour
 	if (!error || !g_error_matches(*error, PMC_ERROR, ERROR_INPUT))
 		return;
 	if (!recipe->built_in || !g_regex_match(directive, (*error)->message, 0, &match)) {
-		g_prefix_error(error, "cannot compile %s:\n", source->generated ? "the snippet" : source->path);
+		g_prefix_error(error, "cannot compile %s:\n",
+			       source->generated ? "the snippet" : source->path);
 		return;
 	}
 	reason = g_match_info_fetch(match, 1);
@@ -87,7 +89,8 @@ static void explain_compile_error(const struct recipe *recipe, const struct sour
 /* -std= names one language, and a workload may mix two. */
 static bool suits(const char *flag, enum language language)
 {
-	return !g_str_has_prefix(flag, "-std=") || language == (strstr(flag, "++") ? LANGUAGE_CXX : LANGUAGE_C);
+	return !g_str_has_prefix(flag, "-std=") ||
+	       language == (strstr(flag, "++") ? LANGUAGE_CXX : LANGUAGE_C);
 }
 
 static bool compile_workload(struct build *build, GError **error)
@@ -112,7 +115,8 @@ static bool compile_workload(struct build *build, GError **error)
 }
 
 /* @defines is a line of flags. */
-static bool compile_runtime_part(struct build *build, const char *file, const char *defines, GError **error)
+static bool compile_runtime_part(struct build *build, const char *file, const char *defines,
+				 GError **error)
 {
 	g_autofree char *name = g_strconcat(RUNTIME, file, NULL), *path = shipped_path(name);
 	g_autoptr(GPtrArray) flags = toolchain_default_flags();
@@ -151,7 +155,8 @@ static bool compile_runtime(struct build *build, GError **error)
 	else if (build->recipe->copies)
 		probe = "-DPMC_OPERATION=workload_step -DPMC_BASELINE=pmc_baseline -DPMC_PREPARE=pmc_prepare";
 	if (!compile_runtime_part(build, "probe.S", probe, error) ||
-	    !compile_runtime_part(build, build->is_archive ? "archive.c" : "step.c", objectives, error))
+	    !compile_runtime_part(build, build->is_archive ? "archive.c" : "step.c", objectives,
+				  error))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
 		if (!compile_runtime_part(build, parts[i], "", error))
@@ -163,22 +168,29 @@ static bool check_entry_points(const struct build *build, GError **error)
 {
 	const char *header = build->is_archive ? "archive" : "workload";
 
-	for (const char *const *name = build->is_archive ? archive_functions : step_functions; *name; name++)
+	for (const char *const *name = build->is_archive ? archive_functions : step_functions;
+	     *name; name++)
 		if (!symbols_define(build->symbols, *name))
-			return reject(error,
-				      "%s does not define %s()%s; include <pmcbench/%s.h> and define what it declares, not static (in assembly, with .globl)",
-				      build->recipe->name, *name, build->is_archive ? "" : " or archive_insert()", header);
+			return reject(
+				error,
+				"%s does not define %s()%s; include <pmcbench/%s.h> and define what it declares, not static (in assembly, with .globl)",
+				build->recipe->name, *name,
+				build->is_archive ? "" : " or archive_insert()", header);
 	return true;
 }
 
 static void add_substitutes(const struct build *build, GPtrArray *flags)
 {
-	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(build->symbols), (GCompareFunc)strcmp);
+	g_autoptr(GList) names =
+		g_list_sort(g_hash_table_get_keys(build->symbols), (GCompareFunc)strcmp);
 
 	for (const GList *name = names; name; name = name->next) {
-		for (size_t i = 0; i < G_N_ELEMENTS(substitutes) && !symbols_define(build->symbols, name->data); i++) {
+		for (size_t i = 0;
+		     i < G_N_ELEMENTS(substitutes) && !symbols_define(build->symbols, name->data);
+		     i++) {
 			if (g_regex_match_simple(substitutes[i].pattern, name->data, 0, 0)) {
-				words_add_format(flags, "-Wl,--defsym=%s=%s", (char *)name->data, substitutes[i].substitute);
+				words_add_format(flags, "-Wl,--defsym=%s=%s", (char *)name->data,
+						 substitutes[i].substitute);
 				break;
 			}
 		}
@@ -187,17 +199,20 @@ static void add_substitutes(const struct build *build, GPtrArray *flags)
 
 static struct product *compile_and_link(struct build *build, GError **error)
 {
-	g_autoptr(GPtrArray) flags = g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, NULL);
+	g_autoptr(GPtrArray) flags =
+		g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, NULL);
 	bool cxx = uses_cxx(build->recipe);
 	struct product *linked;
 
-	if (!compile_workload(build, error) || !check_entry_points(build, error) || !compile_runtime(build, error))
+	if (!compile_workload(build, error) || !check_entry_points(build, error) ||
+	    !compile_runtime(build, error))
 		return NULL;
 	if (cxx)
 		add_substitutes(build, flags);
 	linked = toolchain_link(build->toolchain, build->objects, flags, cxx, error);
 	if (!linked && error && (*error)->code == ERROR_INPUT)
-		g_prefix_error(error, "cannot link %s (several sources go in a .workload file):\n", build->recipe->name);
+		g_prefix_error(error, "cannot link %s (several sources go in a .workload file):\n",
+			       build->recipe->name);
 	return linked;
 }
 
@@ -208,7 +223,8 @@ static struct product *obtain(struct build *build, GError **error)
 
 	g_string_append(key, build->toolchain->cc);
 	for (unsigned int i = 0; i < build->recipe->sources->len; i++)
-		toolchain_describe(build->toolchain, build->recipe->sources->pdata[i], build->flags, key);
+		toolchain_describe(build->toolchain, build->recipe->sources->pdata[i], build->flags,
+				   key);
 	linked = cache_load(key);
 	if (linked)
 		return linked;
@@ -222,18 +238,21 @@ static struct product *obtain(struct build *build, GError **error)
 static bool seems_to_define(const struct recipe *recipe, const char *function)
 {
 	g_autofree char *pattern = g_strdup_printf(
-		"^[ \\t]*%s:|^(?:(?!//|/\\*|^ \\*).)*\\b%s\\s*\\([^;{}()]*\\)[\\s\\w]*\\{", function, function);
+		"^[ \\t]*%s:|^(?:(?!//|/\\*|^ \\*).)*\\b%s\\s*\\([^;{}()]*\\)[\\s\\w]*\\{",
+		function, function);
 
 	for (unsigned int i = 0; i < recipe->sources->len; i++)
-		if (g_regex_match_simple(pattern, ((struct source *)recipe->sources->pdata[i])->text,
+		if (g_regex_match_simple(pattern,
+					 ((struct source *)recipe->sources->pdata[i])->text,
 					 G_REGEX_MULTILINE | G_REGEX_RAW, 0))
 			return true;
 	return false;
 }
 
-/* The text nearly always tells. Failing that the compiler does, and a step that drives an archive is a step. */
-static bool is_archive(const struct recipe *recipe, const struct build_settings *settings, bool *answer,
-		       GError **error)
+/* The text nearly always tells. Failing that the compiler does, and a step that drives an archive
+ * is a step. */
+static bool is_archive(const struct recipe *recipe, const struct build_settings *settings,
+		       bool *answer, GError **error)
 {
 	bool step = recipe->copies || seems_to_define(recipe, step_functions[0]);
 	BUILD trial = build_start(recipe, settings, TRIAL_OBJECTIVES, NULL);
@@ -304,7 +323,8 @@ struct image *image_build(const char *workload, const struct build_settings *set
 	if (!recipe || !is_archive(recipe, settings, &archive, error))
 		return NULL;
 	if (archive && !objectives) {
-		g_set_error(error, PMC_ERROR, ERROR_INPUT, "%s is an archive, so it needs a population", recipe->name);
+		g_set_error(error, PMC_ERROR, ERROR_INPUT,
+			    "%s is an archive, so it needs a population", recipe->name);
 		return NULL;
 	}
 	if (variant == IMAGE_COSTS)

@@ -13,7 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
 static bool find_unit(Dwarf *dwarf, uint64_t offset, Dwarf_Die *unit)
 {
 	/* Not dwarf_addrdie(): that needs a table which clang leaves out. */
-	for (Dwarf_CU *next = NULL; dwarf && !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
+	for (Dwarf_CU *next = NULL;
+	     dwarf && !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
 		if (dwarf_haspc(unit, offset) > 0)
 			return true;
 	return false;
@@ -49,7 +50,8 @@ static char *locate_symbol(const struct image *image, uint64_t offset, bool with
 		nearest = name;
 		start = symbol->st_value;
 	}
-	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, offset - start) : g_strdup(nearest);
+	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, offset - start)
+			     : g_strdup(nearest);
 }
 
 /* Where library code was inlined, the line that matters is the one that called it. */
@@ -70,7 +72,8 @@ static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t of
 		int tag = dwarf_tag(&scopes[i]);
 
 		if (tag == DW_TAG_inlined_subroutine && file && is_toolchain_file(file)) {
-			file = dwarf_filesrc(files, number_attribute(&scopes[i], DW_AT_call_file), NULL, NULL);
+			file = dwarf_filesrc(files, number_attribute(&scopes[i], DW_AT_call_file),
+					     NULL, NULL);
 			line = number_attribute(&scopes[i], DW_AT_call_line);
 		} else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
 			function = g_strdup(dwarf_diename(&scopes[i]));

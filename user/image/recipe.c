@@ -10,11 +10,17 @@ static const struct {
 	enum language language;
 } suffixes[] = {
 	{ ".c", LANGUAGE_C },
-	{ ".cpp", LANGUAGE_CXX }, { ".cc", LANGUAGE_CXX }, { ".cxx", LANGUAGE_CXX },
-	{ ".c++", LANGUAGE_CXX }, { ".cp", LANGUAGE_CXX }, { ".C", LANGUAGE_CXX },
+	{ ".cpp", LANGUAGE_CXX },
+	{ ".cc", LANGUAGE_CXX },
+	{ ".cxx", LANGUAGE_CXX },
+	{ ".c++", LANGUAGE_CXX },
+	{ ".cp", LANGUAGE_CXX },
+	{ ".C", LANGUAGE_CXX },
 	{ ".CPP", LANGUAGE_CXX },
-	{ ".s", LANGUAGE_ASSEMBLY }, { ".asm", LANGUAGE_ASSEMBLY },
-	{ ".S", LANGUAGE_ASSEMBLY_WITH_CPP }, { ".sx", LANGUAGE_ASSEMBLY_WITH_CPP },
+	{ ".s", LANGUAGE_ASSEMBLY },
+	{ ".asm", LANGUAGE_ASSEMBLY },
+	{ ".S", LANGUAGE_ASSEMBLY_WITH_CPP },
+	{ ".sx", LANGUAGE_ASSEMBLY_WITH_CPP },
 };
 
 static bool find_language(const char *path, enum language *language, GError **error)
@@ -25,7 +31,10 @@ static bool find_language(const char *path, enum language *language, GError **er
 			return true;
 		}
 	}
-	return reject(error, "%s is not a C, C++ or assembly source; name it .c, .cpp, .s or .S, or list its sources in a .workload file", path);
+	return reject(
+		error,
+		"%s is not a C, C++ or assembly source; name it .c, .cpp, .s or .S, or list its sources in a .workload file",
+		path);
 }
 
 struct source *source_read(const char *path, GError **error)
@@ -60,17 +69,26 @@ bool recipe_add_source(struct recipe *recipe, const char *path, GError **error)
 	return source;
 }
 
-bool recipe_add_flags(struct recipe *recipe, const char *text, GError **error)
+char **words_split(const char *text, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
-	g_auto(GStrv) words = NULL;
+	char **words;
 
-	if (!g_shell_parse_argv(text, NULL, &words, &cause))
-		return cause->code == G_SHELL_ERROR_EMPTY_STRING ||
-		       reject(error, "the flags '%s' have an unclosed quote", text);
-	for (char **word = words; *word; word++)
+	if (g_shell_parse_argv(text, NULL, &words, &cause))
+		return words;
+	if (cause->code == G_SHELL_ERROR_EMPTY_STRING)
+		return g_new0(char *, 1);
+	g_set_error(error, PMC_ERROR, ERROR_INPUT, "there is an unclosed quote in: %s", text);
+	return NULL;
+}
+
+static bool add_flags(struct recipe *recipe, const char *text, GError **error)
+{
+	g_auto(GStrv) words = words_split(text, error);
+
+	for (char **word = words; words && *word; word++)
 		g_ptr_array_add(recipe->flags, g_strdup(*word));
-	return true;
+	return words;
 }
 
 static void add_options(struct recipe *recipe, const char *option, const char *lines)
@@ -82,9 +100,10 @@ static void add_options(struct recipe *recipe, const char *option, const char *l
 			g_ptr_array_add(recipe->flags, g_strconcat(option, *value, NULL));
 }
 
-static bool add_file(struct recipe *recipe, const char *path, GError **error)
+bool recipe_add_file(struct recipe *recipe, const char *path, GError **error)
 {
-	recipe->name = workload_name_of(path);
+	if (!recipe->name)
+		recipe->name = workload_name_of(path);
 	if (g_str_has_suffix(path, ".workload"))
 		return workload_file_read(recipe, path, error);
 	return recipe_add_source(recipe, path, error);
@@ -95,7 +114,7 @@ static bool add_built_in(struct recipe *recipe, const char *name, GError **error
 	g_autofree char *path = built_in_find(name, error);
 
 	recipe->built_in = true;
-	return path && add_file(recipe, path, error);
+	return path && recipe_add_file(recipe, path, error);
 }
 
 static bool add_workload(struct recipe *recipe, const char *workload,
@@ -104,7 +123,7 @@ static bool add_workload(struct recipe *recipe, const char *workload,
 	if (!strcmp(workload, "asm"))
 		return snippet_generate(recipe, settings, error);
 	if (strpbrk(workload, "./"))
-		return add_file(recipe, workload, error);
+		return recipe_add_file(recipe, workload, error);
 	return add_built_in(recipe, workload, error);
 }
 
@@ -119,7 +138,7 @@ struct recipe *recipe_load(const char *workload, const struct build_settings *se
 		return NULL;
 	add_options(recipe, "-D", settings->defines);
 	add_options(recipe, "-I", settings->includes);
-	if (settings->cflags && !recipe_add_flags(recipe, settings->cflags, error))
+	if (settings->cflags && !add_flags(recipe, settings->cflags, error))
 		return NULL;
 	return g_steal_pointer(&recipe);
 }

@@ -31,8 +31,11 @@ struct recipe *recipe_load(const char *workload, const struct build_settings *se
 void recipe_free(struct recipe *recipe);
 DEFINE_OWNED(recipe)
 
-/* Adds the words of @text, which is quoted as for a shell. */
-bool recipe_add_flags(struct recipe *recipe, const char *text, GError **error);
+/* The words of @text, which is quoted as for a shell. */
+char **words_split(const char *text, GError **error);
+
+/* Adds a source or a .workload file. The first one names the recipe. */
+bool recipe_add_file(struct recipe *recipe, const char *path, GError **error);
 bool recipe_add_source(struct recipe *recipe, const char *path, GError **error);
 
 struct source *source_read(const char *path, GError **error);

@@ -24,7 +24,8 @@ static void localise_labels(char **text)
 	g_autofree char *original = g_strdup(*text);
 	g_autoptr(GMatchInfo) match = NULL;
 
-	for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+	for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
 		g_autofree char *label = g_match_info_fetch(match, 1);
 		g_autofree char *use = g_strdup_printf("(?<![\\w.])\\Q%s\\E(?![\\w.])", label);
 
@@ -69,11 +70,13 @@ bool snippet_generate(struct recipe *recipe, const struct build_settings *settin
 	if (alignment & (alignment - 1))
 		return reject(error, "--alignment %lu is not a power of two", alignment);
 	if (settings->alignment_offset >= alignment)
-		return reject(error, "--alignment-offset must be less than the alignment, %lu", alignment);
+		return reject(error, "--alignment-offset must be less than the alignment, %lu",
+			      alignment);
 
 	assembly = g_string_new(".intel_syntax noprefix\n");
-	g_string_append_printf(assembly, "UNROLL = %lu\nPASSES = %lu\nALIGNMENT = %lu\nSKEW = %lu\n",
-			       unroll, loop, alignment, settings->alignment_offset);
+	g_string_append_printf(assembly,
+			       "UNROLL = %lu\nPASSES = %lu\nALIGNMENT = %lu\nSKEW = %lu\n", unroll,
+			       loop, alignment, settings->alignment_offset);
 	g_string_append_printf(assembly, ".macro with_counter action\n\\action \"%s\"\n.endm\n",
 			       choose_loop_counter(settings));
 	append_macro(assembly, "initialise", "--asm-init", settings->snippet_init);
@@ -81,7 +84,8 @@ bool snippet_generate(struct recipe *recipe, const struct build_settings *settin
 	g_string_append(assembly, ".include \"common/workloads/runtime/snippet.s\"\n");
 
 	source = g_new(struct source, 1);
-	*source = (struct source){ g_strdup("snippet.s"), g_string_free(assembly, false), LANGUAGE_ASSEMBLY, true };
+	*source = (struct source){ g_strdup("snippet.s"), g_string_free(assembly, false),
+				   LANGUAGE_ASSEMBLY, true };
 	g_ptr_array_add(recipe->sources, source);
 	recipe->name = g_strdup("asm");
 	recipe->copies = unroll * loop;

@@ -16,11 +16,11 @@ static const char *const language_names[] = {
 
 /* Where Debian, Fedora and Arch put it. */
 static const char *const musl_folders[] = { "/usr/lib/x86_64-linux-musl",
-	"/usr/x86_64-linux-musl/lib64", "/usr/lib/musl/lib" };
+					    "/usr/x86_64-linux-musl/lib64", "/usr/lib/musl/lib" };
 
 /* What a compiler reads from its environment. */
 static const char *const variables[] = { "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-	"LIBRARY_PATH" };
+					 "LIBRARY_PATH" };
 
 void words_add(GPtrArray *words, ...)
 {
@@ -145,9 +145,10 @@ static GPtrArray *start_command(struct toolchain *toolchain, const char *compile
 		return NULL;
 	if (!g_shell_parse_argv(compiler, NULL, &words, NULL) ||
 	    !(program = g_find_program_in_path(words[0]))) {
-		g_set_error(error, PMC_ERROR, ERROR_FAILED,
-			    "cannot find the compiler '%s'; install it, name another with --cc or --cxx, or fill the cache with --prepare on a machine that has it",
-			    compiler);
+		g_set_error(
+			error, PMC_ERROR, ERROR_FAILED,
+			"cannot find the compiler '%s'; install it, name another with --cc or --cxx, or fill the cache with --prepare on a machine that has it",
+			compiler);
 		return NULL;
 	}
 	if (!toolchain->folder && !(toolchain->folder = g_dir_make_tmp("pmcbench-XXXXXX", error)))
@@ -179,13 +180,14 @@ static bool run(const struct toolchain *toolchain, const GPtrArray *command, cha
 	int status;
 
 	if (!g_spawn_sync(NULL, (char **)command->pdata, environment,
-			  G_SPAWN_SEARCH_PATH | (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL), NULL, NULL,
-			  output, &raw, &status, error) ||
+			  G_SPAWN_SEARCH_PATH | (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL), NULL,
+			  NULL, output, &raw, &status, error) ||
 	    !observer_progress(toolchain->observer, "compiling", 0, error))
 		return false;
 	complaints = without_repeats(raw);
 	if (status)
-		return reject(error, "%s", *complaints ? complaints : "the compiler gave no reason");
+		return reject(error, "%s",
+			      *complaints ? complaints : "the compiler gave no reason");
 	if (*complaints)
 		observer_notice(toolchain->observer, "%s", complaints);
 	return true;
@@ -202,7 +204,8 @@ static GPtrArray *read_prerequisites(const char *path)
 	if (!g_file_get_contents(path, &text, NULL, NULL) || !(next = strstr(text, ": ")))
 		return names;
 	for (next++; *next && (*next != '\n' || next[-1] == '\\' || name->len); next++) {
-		if ((*next == '\\' && next[1] && strchr(" \t#", next[1])) || g_str_has_prefix(next, "$$")) {
+		if ((*next == '\\' && next[1] && strchr(" \t#", next[1])) ||
+		    g_str_has_prefix(next, "$$")) {
 			g_string_append_c(name, *++next);
 		} else if (!g_ascii_isspace(*next) && !g_str_has_prefix(next, "\\\n")) {
 			g_string_append_c(name, *next);
@@ -271,7 +274,8 @@ static char *stage(const struct toolchain *toolchain, const char *name, const vo
 {
 	g_autofree char *path = g_build_filename(toolchain->folder, name, NULL);
 
-	if (!g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, S_IRUSR | S_IWUSR, error))
+	if (!g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE,
+				      S_IRUSR | S_IWUSR, error))
 		return NULL;
 	return g_steal_pointer(&path);
 }
@@ -329,8 +333,9 @@ struct product *toolchain_compile(struct toolchain *toolchain, const struct sour
 	command = start_command(toolchain, compiler_for(toolchain, source->language), error);
 	if (!command)
 		return NULL;
-	path = source->generated ? stage(toolchain, source->path, source->text, strlen(source->text), error) :
-				   g_strdup(source->path);
+	path = source->generated
+		       ? stage(toolchain, source->path, source->text, strlen(source->text), error)
+		       : g_strdup(source->path);
 	if (!path)
 		return NULL;
 	words_add_all(command, flags);
@@ -350,7 +355,9 @@ static char *ask_version(struct toolchain *toolchain, const char *compiler, GErr
 	if (!command)
 		return NULL;
 	words_add(command, "--version", NULL);
-	return run(toolchain, command, &output, error) ? g_utf8_make_valid(output, strcspn(output, "\n")) : NULL;
+	return run(toolchain, command, &output, error)
+		       ? g_utf8_make_valid(output, strcspn(output, "\n"))
+		       : NULL;
 }
 
 static bool add_link_options(const struct toolchain *toolchain, GPtrArray *command, GError **error)
@@ -381,7 +388,8 @@ struct product *toolchain_link(struct toolchain *toolchain, const GPtrArray *obj
 	for (unsigned int i = 0; i < objects->len; i++) {
 		GBytes *content = ((struct product *)objects->pdata[i])->content;
 		g_autofree char *name = g_strdup_printf("%u.o", i);
-		char *path = stage(toolchain, name, g_bytes_get_data(content, NULL), g_bytes_get_size(content), error);
+		char *path = stage(toolchain, name, g_bytes_get_data(content, NULL),
+				   g_bytes_get_size(content), error);
 
 		if (!path)
 			return NULL;

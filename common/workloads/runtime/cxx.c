@@ -14,7 +14,7 @@ struct exception {
 	const struct {
 		void *destructors[2];
 		const char *(*what)(const struct exception *self);
-	} *vtable;
+	} * vtable;
 };
 
 void *__dso_handle;
@@ -59,8 +59,9 @@ void _Unwind_Resume(void) ALIAS_OF(__cxa_rethrow);
 #define THROWER(symbol, exception)                                                                 \
 	REPLACEABLE void symbol(void)                                                              \
 	{                                                                                          \
-		pmc_trap(CALL_SITE, "a C++ exception was thrown, and ring 0 cannot unwind: ",      \
-			 exception, NULL);                                                         \
+		pmc_trap(CALL_SITE,                                                                \
+			 "a C++ exception was thrown, and ring 0 cannot unwind: ", exception,      \
+			 NULL);                                                                    \
 	}
 
 THROWER(_ZSt17__throw_bad_allocv, "std::bad_alloc")

@@ -408,7 +408,8 @@ REPLACEABLE void *aligned_alloc(size_t alignment, size_t size)
 
 REPLACEABLE int posix_memalign(void **result, size_t alignment, size_t size)
 {
-	void *payload = alignment < sizeof(void *) ? NULL : allocate_aligned(size, alignment, CALL_SITE);
+	void *payload =
+		alignment < sizeof(void *) ? NULL : allocate_aligned(size, alignment, CALL_SITE);
 
 	if (!payload)
 		return EINVAL;

@@ -42,7 +42,8 @@ static void move_long(char *to, const char *from, size_t size)
 			AT(block, to + done) = AT(block, from + done);
 	} else {
 #pragma GCC unroll 4
-		for (size_t left = size - 1 - (skew + size - 1) % BLOCK; left > BLOCK; left -= BLOCK)
+		for (size_t left = size - 1 - (skew + size - 1) % BLOCK; left > BLOCK;
+		     left -= BLOCK)
 			AT(block, to + left - BLOCK) = AT(block, from + left - BLOCK);
 	}
 	AT(block, to) = first;
@@ -83,7 +84,8 @@ REPLACEABLE void *memset(void *destination, int byte, size_t size)
 
 		FILL_ENDS(block, to, pattern, size);
 #pragma GCC unroll 4
-		for (size_t done = BLOCK - (uintptr_t)to % BLOCK; done < size - BLOCK; done += BLOCK)
+		for (size_t done = BLOCK - (uintptr_t)to % BLOCK; done < size - BLOCK;
+		     done += BLOCK)
 			AT(block, to + done) = pattern;
 	} else if (size >= sizeof(piece16)) {
 		FILL_ENDS(piece16, to, (piece16){ 0 } + word, size);

@@ -20,7 +20,8 @@ extern constructor *pmc_constructors[], *pmc_constructors_end[];
 void pmc_construct(void)
 {
 	uselocale(LC_GLOBAL_LOCALE);
-	for (constructor **construct = pmc_constructors; construct < pmc_constructors_end; construct++)
+	for (constructor **construct = pmc_constructors; construct < pmc_constructors_end;
+	     construct++)
 		(*construct)();
 }
 

@@ -36,7 +36,15 @@ REFUSE(pmc_refuse_system, "a C++ clock, thread or random_device was used, but a 
 
 #define DECIMAL_DIGITS 10
 
-void __assert_fail(const char *condition, const char *file, unsigned int line, const char *function)
+										void __assert_fail(
+											const char *
+												condition,
+											const char *
+												file,
+											unsigned int
+												line,
+											const char *
+												function)
 {
 	char digits[DECIMAL_DIGITS + 1] = "", *number = digits + DECIMAL_DIGITS;
 
