@@ -4,6 +4,9 @@
 SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst tests/unit/%.c,build/unit/%,$(wildcard tests/unit/*.c))
 
+# CMocka hands every test a state, wanted or not.
+build/sanitized/tests/%.o: WARNINGS += -Wno-unused-parameter
+
 build/sanitized/%.o: %
 	@mkdir -p $(@D)
 	$(COMPILE) $(SANITIZE) -c -o $@ $<

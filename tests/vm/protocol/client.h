@@ -2,13 +2,9 @@
 /* A bare client of the module, with a sound job that a test then spoils. */
 #pragma once
 
+#include "tests/unit/support/unit.h"
 #include "user/backend/kernel_link.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#undef fail
-#include <cmocka.h>
 #include <netlink/attr.h>
 
 #define POINTS 8

@@ -1,29 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Seeded fuzzing. It never alters an image's code, since the module rightly runs whatever that is.
- */
+/* Seeded fuzzing. It spares an image's code, since the module rightly runs whatever that is. */
 #include "tests/vm/protocol/client.h"
 
 #include <netlink/msg.h>
-#include <stdlib.h>
 #include <string.h>
 
-static unsigned int rounds(void)
-{
-	const char *wanted = g_getenv("FUZZ_ROUNDS");
-
-	return wanted ? strtoul(wanted, NULL, 10) : 150;
-}
-
-static uint32_t awkward_number(GRand *random)
-{
-	static const uint32_t edges[] = {
-		0, 1, 2, 3, 4, 5, 6, 7, 8, 4095, 4096, 8191, 8192, INT32_MAX, 1U << 31, UINT32_MAX
-	};
-
-	if (g_rand_int_range(random, 0, 4))
-		return edges[g_rand_int_range(random, 0, G_N_ELEMENTS(edges))];
-	return g_rand_int(random);
-}
+#define ROUNDS fuzz_rounds(150)
 
 static void spoil(struct job *job, GRand *random)
 {
@@ -49,7 +31,7 @@ void fuzzed_jobs_harm_nothing(void **link)
 	unsigned int accepted = 0;
 	struct job job;
 
-	for (unsigned int round = 0; round < rounds(); round++) {
+	for (unsigned int round = 0; round < ROUNDS; round++) {
 		job_init(&job);
 		for (int changes = g_rand_int_range(random, 1, 4); changes; changes--)
 			spoil(&job, random);
@@ -59,7 +41,7 @@ void fuzzed_jobs_harm_nothing(void **link)
 		send_bare(*link, PMC_COMMAND_RUN, NULL);
 		send_bare(*link, PMC_COMMAND_COLLECT, NULL);
 	}
-	assert_in_range(accepted, 1, rounds() - 1);
+	assert_in_range(accepted, 1, ROUNDS - 1);
 	assert_module_works(*link);
 }
 
@@ -69,7 +51,7 @@ void fuzzed_messages_harm_nothing(void **link)
 	struct job job;
 
 	job_init(&job);
-	for (unsigned int round = 0; round < 4 * rounds(); round++) {
+	for (unsigned int round = 0; round < 4 * ROUNDS; round++) {
 		struct nl_msg *request = kernel_link_request(
 			*link, g_rand_int_range(random, 0, PMC_COMMAND_FORGET + 2));
 
