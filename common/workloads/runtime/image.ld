@@ -16,7 +16,7 @@ SECTIONS
 	.control : { KEEP(*(.pmc.control)) }
 	.init_array : {
 		pmc_constructors = .;
-		KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)) *(.init_array))
+		KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
 		pmc_constructors_end = .;
 	}
 	.got : { *(.got .got.plt) }
