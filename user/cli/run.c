@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/base/output.h"
+#include "user/cli/command.h"
+#include "user/measure/bench.h"
+#include "user/results/samples.h"
+#include "user/results/store.h"
+#include "user/results/summary.h"
+
+#include <string.h>
+
+struct run_settings {
+	struct job job;
+	enum summary_format format;
+	const char *samples, *front, *results;
+	bool prepare;
+};
+
+#define FIELD(name) offsetof(struct run_settings, name)
+
+static const struct option_spec output_options[] = {
+	{ "format", SUMMARY_FORMATS, "How to print the summary", option_choice, FIELD(format) },
+	{ "samples", "FILE", "Also write every sample as CSV; - prints them alone", option_text,
+	  FIELD(samples) },
+	{ "front", "FILE", "Also write the final archive; - prints it alone", option_text,
+	  FIELD(front) },
+	{ "output", "FILE", "Add the run to this results file", option_text, FIELD(results),
+	  .letter = 'o' },
+	{ "prepare", NULL, "Only compile the workloads, into the cache", option_flag,
+	  FIELD(prepare) },
+	{ 0 },
+};
+
+/* A job and a trial for each workload, and where their results go. */
+struct run {
+	size_t count;
+	struct job *jobs;
+	struct trial *trials;
+	struct output *samples, *front;
+	struct store *store;
+};
+
+static void run_clear(struct run *run)
+{
+	for (size_t i = 0; i < run->count; i++)
+		trial_clear(&run->trials[i]);
+	g_free(run->trials);
+	g_free(run->jobs);
+	g_clear_pointer(&run->samples, output_free);
+	g_clear_pointer(&run->front, output_free);
+	g_clear_pointer(&run->store, store_free);
+}
+
+static void add_workload(struct run *run, const struct job *shared, const char *workload)
+{
+	struct job *job = &run->jobs[run->count];
+
+	*job = *shared;
+	job->workload = workload;
+	run->trials[run->count++].job = job;
+}
+
+static void add_workloads(struct run *run, const struct invocation *invocation,
+			  const struct job *shared)
+{
+	static const char *const usual[] = { "list", "quadtree1", NULL };
+	const char *const *names = (const char *const *)invocation->operands;
+
+	if (!*names && !shared->build.snippet)
+		names = usual;
+	run->jobs = g_new(struct job, g_strv_length((char **)names) + 1);
+	run->trials = g_new0(struct trial, g_strv_length((char **)names) + 1);
+	if (shared->build.snippet && !g_strv_contains(names, SNIPPET_WORKLOAD))
+		add_workload(run, shared, SNIPPET_WORKLOAD);
+	for (; *names; names++)
+		add_workload(run, shared, *names);
+}
+
+/* An option about points, or NULL. */
+static const char *archive_option(const struct run_settings *settings)
+{
+	for (size_t i = 0; i < settings->job.setting_count; i++)
+		if (option_find(population_options, settings->job.settings[i].name))
+			return settings->job.settings[i].name;
+	return settings->front ? "front" : NULL;
+}
+
+/* Every archive ends with the same front, so the first one prints it. */
+static bool assign_front(struct run *run, struct bench *bench, const struct run_settings *settings,
+			 GError **error)
+{
+	const char *option = archive_option(settings);
+
+	for (size_t i = 0; i < run->count; i++) {
+		bool is_archive;
+
+		if (!workshop_is_archive(bench_workshop(bench), &run->jobs[i], &is_archive, error))
+			return false;
+		if (is_archive) {
+			run->trials[i].front = run->front ? run->front->stream : NULL;
+			return true;
+		}
+	}
+	return !option ||
+	       reject(error, "--%s needs an archive, and %s is none; see 'pmcctl workloads'",
+		      option, run->jobs->workload);
+}
+
+static bool spares_inputs(const char *path, const struct run *run, GError **error)
+{
+	for (size_t i = 0; i < run->count; i++)
+		if (!output_spares(path, run->jobs[i].workload, error))
+			return false;
+	return output_spares(path, run->jobs->population.file, error) &&
+	       output_spares(path, run->jobs->events_file, error);
+}
+
+static bool same_place(const char *a, const char *b)
+{
+	g_autofree char *first = g_canonicalize_filename(a, NULL);
+	g_autofree char *second = g_canonicalize_filename(b, NULL);
+
+	return same_regular_file(a, b) ||
+	       (!strcmp(first, second) && !g_file_test(a, G_FILE_TEST_EXISTS));
+}
+
+static bool open_outputs(struct run *run, const struct run_settings *settings, GError **error)
+{
+	const char *paths[] = { settings->samples, settings->front, settings->results };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+		if (!spares_inputs(paths[i], run, error))
+			return false;
+		for (size_t j = 0; j < i; j++)
+			if (paths[i] && paths[j] && same_place(paths[i], paths[j]))
+				return reject(error,
+					      "two outputs go to '%s'; give each its own name",
+					      paths[i]);
+	}
+	if (settings->samples)
+		run->samples = output_open(settings->samples, error);
+	if (settings->front && !*error)
+		run->front = output_open(settings->front, error);
+	if (settings->results && !*error)
+		run->store = store_open(settings->results, STORE_WRITE, error);
+	return !*error;
+}
+
+static bool takes_stdout(const struct output *output)
+{
+	return output && output->stream == stdout;
+}
+
+static bool print_summary(const struct run *run, enum summary_format format, GError **error)
+{
+	OWNED(summary) summary = summary_new(stdout, format);
+
+	if (takes_stdout(run->samples) || takes_stdout(run->front))
+		return true;
+	for (size_t i = 0; i < run->count; i++)
+		if (!summary_add(summary, run->trials[i].measurement, error))
+			return false;
+	summary_finish(summary);
+	return true;
+}
+
+static bool write_samples(const struct run *run, GError **error)
+{
+	OWNED(samples_csv) csv = samples_csv_new(run->samples->stream, NULL, NULL);
+
+	for (size_t i = 0; i < run->count; i++)
+		samples_csv_add(csv, run->trials[i].measurement);
+	g_clear_pointer(&csv, samples_csv_free);
+	return output_commit(run->samples, error);
+}
+
+static bool store_results(const struct run *run, GError **error)
+{
+	if (!store_begin(run->store, error))
+		return false;
+	for (size_t i = 0; i < run->count; i++)
+		if (!store_add(run->store, run->trials[i].measurement, NULL, error))
+			return false;
+	return store_commit(run->store, error);
+}
+
+static bool prepare(const struct run *run, struct bench *bench, GError **error)
+{
+	for (size_t i = 0; i < run->count; i++)
+		if (!bench_prepare(bench, &run->jobs[i], error))
+			return false;
+	return true;
+}
+
+/* The summary comes first, so that a full disk does not cost the user the figures too. */
+static bool run_workloads(struct invocation *invocation, GError **error)
+{
+	struct run_settings *settings = invocation->settings;
+	struct run run __attribute__((cleanup(run_clear))) = { 0 };
+	OWNED(bench) bench = bench_new(BENCH_STOP, invocation->observer);
+
+	job_record_given(&settings->job, invocation->given);
+	add_workloads(&run, invocation, &settings->job);
+	if (settings->prepare)
+		return prepare(&run, bench, error);
+	return open_outputs(&run, settings, error) && assign_front(&run, bench, settings, error) &&
+	       bench_measure(bench, run.trials, run.count, error) &&
+	       print_summary(&run, settings->format, error) &&
+	       (!run.samples || write_samples(&run, error)) &&
+	       (!run.front || output_commit(run.front, error)) &&
+	       (!run.store || store_results(&run, error));
+}
+
+static const struct option_group groups[] = {
+	{ "Measuring", job_options, FIELD(job) },
+	{ "Points for an archive", population_options, FIELD(job.population) },
+	{ "Compiling", build_options, FIELD(job.build) },
+	{ "Output", output_options },
+	{ 0 },
+};
+
+static const struct command run_definition = {
+	.name = "run",
+	.operands = "[WORKLOAD...]",
+	.summary = "Measure every operation of built-in workloads or your own",
+	.examples = "pmcctl run list quadtree1 --population points.csv\n"
+		    "pmcctl run mine.c list --evolve nsga2 --objectives 5 -e instructions,cycles\n"
+		    "pmcctl run list --at 500 --cache cold\n"
+		    "pmcctl run --asm 'imul rax, rax' --backend user",
+	.groups = groups,
+	.settings_size = sizeof(struct run_settings),
+	.run = run_workloads,
+};
+REGISTER_COMMAND(run_definition);
