@@ -44,22 +44,22 @@ void symbols_read(GHashTable *symbols, GBytes *content)
 	}
 }
 
-static uint64_t address_of(GHashTable *symbols, const char *name)
+static uint64_t offset_of(GHashTable *symbols, const char *name)
 {
 	const GElf_Sym *symbol = g_hash_table_lookup(symbols, name);
 
-	return symbol ? symbol->st_value : UINT64_MAX;
+	return symbol ? symbol->st_value - LINK_BASE : UINT64_MAX;
 }
 
 static bool has_content(const GElf_Shdr *section, const struct pmc_image *header)
 {
 	return section->sh_flags & SHF_ALLOC && section->sh_type != SHT_NOBITS &&
-	       section->sh_addr < header->memory_size;
+	       section->sh_addr - LINK_BASE < header->memory_size;
 }
 
 static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GError **error)
 {
-	uint64_t end = address_of(symbols, "pmc_image_end");
+	uint64_t end = offset_of(symbols, "pmc_image_end");
 	GElf_Shdr section;
 
 	if (end == UINT64_MAX)
@@ -70,8 +70,8 @@ static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GEr
 			"its code and globals take %lu MiB, and the limit is %u; take large arrays from malloc()",
 			end >> 20, LARGEST_IMAGE >> 20);
 	header->memory_size = end;
-	header->text_size = header->control = address_of(symbols, "pmc_control");
-	header->thread_pointer = address_of(symbols, "pmc_thread");
+	header->text_size = header->control = offset_of(symbols, "pmc_control");
+	header->thread_pointer = offset_of(symbols, "pmc_thread");
 	for (Elf_Scn *next = NULL; (next = elf_nextscn(elf, next));) {
 		gelf_getshdr(next, &section);
 		if (section.sh_type == SHT_RELA)
@@ -79,7 +79,8 @@ static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GEr
 		else if (has_content(&section, header))
 			header->file_size =
 				MAX(header->file_size,
-				    ROUND_UP(section.sh_addr + section.sh_size, sizeof(uint64_t)));
+				    ROUND_UP(section.sh_addr - LINK_BASE + section.sh_size,
+					     sizeof(uint64_t)));
 	}
 	return true;
 }
@@ -101,6 +102,8 @@ static bool copy_relocations(Elf_Data *data, struct pmc_image *file, uint32_t **
 				error,
 				"it needs a dynamic loader (relocation type %lu); leave out ifunc and target_clones",
 				GELF_R_TYPE(relocation.r_info));
+		relocation.r_offset -= LINK_BASE;
+		relocation.r_addend -= LINK_BASE;
 		if (relocation.r_offset < file->text_size ||
 		    relocation.r_offset + sizeof(uint64_t) > file->file_size)
 			return reject(error,
@@ -124,8 +127,8 @@ static bool copy_sections(Elf *elf, struct pmc_image *file, GError **error)
 			if (!copy_relocations(elf_getdata(next, NULL), file, &relocations, error))
 				return false;
 		} else if (has_content(&section, file) && section.sh_size) {
-			memcpy(content + section.sh_addr, elf_rawdata(next, NULL)->d_buf,
-			       section.sh_size);
+			memcpy(content + (section.sh_addr - LINK_BASE),
+			       elf_rawdata(next, NULL)->d_buf, section.sh_size);
 		}
 	}
 	return true;
@@ -162,7 +165,7 @@ bool image_flatten(struct image *image, GError **error)
 	*image->file = header;
 	if (!copy_sections(elf, image->file, error))
 		return false;
-	read_entries(image->file, address_of(symbols, "pmc_entries"));
+	read_entries(image->file, offset_of(symbols, "pmc_entries"));
 	image->file_size = size_of_file(image->file);
 	image->reports_costs = symbols_define(symbols, "pmc_costs");
 	return true;

@@ -6,6 +6,12 @@
 
 #include <gelf.h>
 
+/*
+ * The ELF address of an image's offset 0. Discarded functions keep their debugging information, at
+ * address 0, so no real code may lie there.
+ */
+#define LINK_BASE 0x10000000
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 /* @content must outlive the result. */

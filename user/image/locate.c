@@ -10,12 +10,12 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
 
-static bool find_unit(Dwarf *dwarf, uint64_t offset, Dwarf_Die *unit)
+static bool find_unit(Dwarf *dwarf, uint64_t address, Dwarf_Die *unit)
 {
 	/* Not dwarf_addrdie(): that needs a table which clang leaves out. */
 	for (Dwarf_CU *next = NULL;
 	     dwarf && !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
-		if (dwarf_haspc(unit, offset) > 0)
+		if (dwarf_haspc(unit, address) > 0)
 			return true;
 	return false;
 }
@@ -29,12 +29,12 @@ static uint64_t number_attribute(Dwarf_Die *entry, unsigned int name)
 	return value;
 }
 
-/* The nearest symbol at or before @offset, for code that has no debugging information. */
-static char *locate_symbol(const struct image *image, uint64_t offset, bool with_distance)
+/* The nearest symbol at or before @address, for code that has no debugging information. */
+static char *locate_symbol(const struct image *image, uint64_t address, bool with_distance)
 {
 	g_autoptr(GHashTable) symbols = symbols_new();
 	const char *nearest = "the image";
-	uint64_t start = 0;
+	uint64_t start = LINK_BASE;
 	GHashTableIter iterator;
 	void *name, *value;
 
@@ -44,20 +44,20 @@ static char *locate_symbol(const struct image *image, uint64_t offset, bool with
 		const GElf_Sym *symbol = value;
 
 		if (symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_TLS ||
-		    symbol->st_value > offset || symbol->st_value < start ||
-		    (symbol->st_size && offset >= symbol->st_value + symbol->st_size))
+		    symbol->st_value > address || symbol->st_value < start ||
+		    (symbol->st_size && address >= symbol->st_value + symbol->st_size))
 			continue;
 		nearest = name;
 		start = symbol->st_value;
 	}
-	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, offset - start)
+	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, address - start)
 			     : g_strdup(nearest);
 }
 
 /* Where library code was inlined, the line that matters is the one that called it. */
-static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t offset)
+static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t address)
 {
-	Dwarf_Line *row = dwarf_getsrc_die(unit, offset);
+	Dwarf_Line *row = dwarf_getsrc_die(unit, address);
 	const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
 	g_autofree char *function = NULL, *name = NULL;
 	Dwarf_Die *innermost = NULL, *scopes = NULL;
@@ -66,7 +66,7 @@ static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t of
 
 	if (!file || dwarf_lineno(row, &line) || dwarf_getsrcfiles(unit, &files, NULL))
 		return NULL;
-	if (dwarf_getscopes(unit, offset, &innermost) > 0)
+	if (dwarf_getscopes(unit, address, &innermost) > 0)
 		depth = dwarf_getscopes_die(innermost, &scopes);
 	for (int i = 0; i < depth && !function; i++) {
 		int tag = dwarf_tag(&scopes[i]);
@@ -84,7 +84,7 @@ static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t of
 	if (!file)
 		return NULL;
 	if (!function)
-		function = locate_symbol(image, offset, false);
+		function = locate_symbol(image, address, false);
 	name = g_path_get_basename(file);
 	return g_strdup_printf("%s (%s:%d)", function, name, line);
 }
@@ -93,10 +93,11 @@ char *image_locate(const struct image *image, uint64_t offset)
 {
 	g_autoptr(Elf) elf = elf_open(image->elf);
 	g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	uint64_t address = LINK_BASE + offset;
 	char *place = NULL;
 	Dwarf_Die unit;
 
-	if (find_unit(dwarf, offset, &unit))
-		place = locate_line(image, &unit, offset);
-	return place ? place : locate_symbol(image, offset, true);
+	if (find_unit(dwarf, address, &unit))
+		place = locate_line(image, &unit, address);
+	return place ? place : locate_symbol(image, address, true);
 }

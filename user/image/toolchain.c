@@ -2,6 +2,7 @@
 #include "user/image/toolchain.h"
 
 #include "user/image/built_in.h"
+#include "user/image/flatten.h"
 
 #include <cpuid.h>
 #include <glib/gstdio.h>
@@ -364,6 +365,7 @@ static bool add_link_options(const struct toolchain *toolchain, GPtrArray *comma
 {
 	g_autofree char *script = shipped_path("common/workloads/runtime/image.ld");
 
+	words_add_format(command, "-Wl,--defsym=pmc_link_base=%#x", LINK_BASE);
 	words_add(command, "-nostdlib", "-static-pie", "-T", script,
 		  "-Wl,--gc-sections,--build-id=none,-z,text,-z,norelro,-z,noexecstack", NULL);
 	words_add_format(command, "-Wl,--dependency-file=%s/read-by-binutils", toolchain->folder);

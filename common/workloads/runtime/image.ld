@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Lays an image out from address 0: code and constants, then data, then zeros. */
+/* Lays an image out: code and constants, then data, then zeros. */
 
 ENTRY(pmc_entries)
 PROVIDE(pmc_costs = pmc_tally);
@@ -7,7 +7,7 @@ PROVIDE(pmc_costs = pmc_tally);
 SECTIONS
 {
 	/* The workload comes first, so that its alignment owes nothing to the runtime. */
-	. = 0;
+	. = pmc_link_base;
 	.text : { *(.text .text.*) *(.plt .plt.* .iplt) }
 	.rodata : { *(.rodata .rodata.*) }
 
