@@ -186,8 +186,10 @@ static int collect(struct sk_buff *reply, struct netlink_callback *dump)
 
 /* Exact lengths, as a wrong one for NLA_U32 would be written to the kernel log. */
 static const struct nla_policy policy[PMC_ATTRIBUTE_DATA + 1] = {
-	[PMC_ATTRIBUTE_CPU] = NLA_POLICY_EXACT_LEN(sizeof(u32)),     [PMC_ATTRIBUTE_ID] = { .type = NLA_U32 },
-	[PMC_ATTRIBUTE_SIZE] = NLA_POLICY_EXACT_LEN(sizeof(u64)),    [PMC_ATTRIBUTE_OFFSET] = { .type = NLA_U64 },
+	[PMC_ATTRIBUTE_CPU] = NLA_POLICY_EXACT_LEN(sizeof(u32)),
+	[PMC_ATTRIBUTE_ID] = NLA_POLICY_EXACT_LEN(sizeof(u32)),
+	[PMC_ATTRIBUTE_SIZE] = NLA_POLICY_EXACT_LEN(sizeof(u64)),
+	[PMC_ATTRIBUTE_OFFSET] = NLA_POLICY_EXACT_LEN(sizeof(u64)),
 	[PMC_ATTRIBUTE_DATA] = { .type = NLA_BINARY },
 };
 

@@ -79,7 +79,7 @@ struct pmc_control {
 	uint64_t size;
 	uint64_t front; /* address of the exported members, on the heap */
 	uint64_t digest;
-	uint64_t trap_site; /* an address in the call that led to ->trap */
+	uint64_t trap_site;	    /* an address in the call that led to ->trap */
 	char trap[PMC_TRAP_LENGTH]; /* why the runtime is about to execute UD2 */
 };
 

@@ -11,6 +11,7 @@ prepare() {
 	pmcctl run empty million --prepare
 }
 
+# shellcheck disable=SC2120 # expect_error passes the arguments
 small_run() {
 	pmcctl run empty --operations 3 --repeat 1 -e time "$@"
 }
@@ -29,10 +30,10 @@ allocations() {
 start_long_run() {
 	local idle
 	idle=$(allocations)
-	pmcctl run million --operations 10 --repeat 1000000 -e time >/dev/null 2>long-run &
+	pmcctl run million --operations 100 --repeat 100000 -e time >/dev/null 2>long-run &
 	client=$!
 	until [ "$(allocations)" -gt "$idle" ]; do
-		kill -0 $client || fail "$(<long-run)"
+		kill -0 "$client" || fail "$(<long-run)"
 		sleep 0.1
 	done
 }
@@ -66,8 +67,8 @@ test_a_second_client_is_refused_until_the_first_is_killed() {
 	idle=$(allocations)
 	start_long_run
 	expect_error 1 'another client' small_run
-	kill -KILL $client
-	wait $client || true
+	kill -KILL "$client"
+	wait "$client" || true
 	expect_equal "$idle" "$(allocations)"
 	expect_module_to_work_and_unload
 }
@@ -76,7 +77,7 @@ test_unloading_ends_a_run_with_a_message() {
 	local client
 	start_long_run
 	rmmod pmcbench
-	wait $client || true
+	wait "$client" || true
 	insmod "$PMCBENCH_MODULE"
 	expect_match 'unloaded during the run' long-run
 }

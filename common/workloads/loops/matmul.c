@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Multiplies two N x N matrices of doubles naively; N is 512 unless -D N=... says otherwise. */
+/* Multiplies two N x N matrices of doubles naively; -D N sets the size, 512 by default. */
 #include <pmcbench/workload.h>
 #include <stdlib.h>
 

@@ -2,6 +2,8 @@
 /* What ring 0 cannot do. It all links, and ends the replay by name if it is reached. */
 #include "common/workloads/runtime/runtime.h"
 
+#define DECIMAL_DIGITS 10
+
 #define REFUSE(name, cause)                                                                        \
 	REPLACEABLE void refuse_##name(void) __asm__(#name);                                       \
 	void refuse_##name(void)                                                                   \
@@ -12,6 +14,27 @@
 #define NO_IO(name) REFUSE(name, #name "() was called, but a workload can do no I/O")
 #define NO_EXIT(name) REFUSE(name, #name "() was called")
 #define NO_SYSTEM(name) REFUSE(name, #name "() was called, but a workload has no operating system")
+
+void __assert_fail(const char *condition, const char *file, unsigned int line, const char *function)
+{
+	char digits[DECIMAL_DIGITS + 1] = "", *number = digits + DECIMAL_DIGITS;
+
+	(void)function;
+	do
+		*--number = '0' + line % 10;
+	while (line /= 10);
+	pmc_trap(CALL_SITE, "assert(", condition, ") failed at ", file, ":", number, NULL);
+}
+
+/* An image never exits, so nothing need be remembered for then. */
+REPLACEABLE int atexit(void (*function)(void))
+{
+	(void)function;
+	return 0;
+}
+
+int __cxa_atexit(void (*function)(void)) ALIAS_OF(atexit);
+int __cxa_thread_atexit(void (*function)(void)) ALIAS_OF(atexit);
 
 /* clang-format off */
 NO_IO(printf) NO_IO(vprintf) NO_IO(fprintf) NO_IO(vfprintf) NO_IO(dprintf) NO_IO(perror)
@@ -32,35 +55,3 @@ NO_SYSTEM(getpid) NO_SYSTEM(getrandom) NO_SYSTEM(getentropy) NO_SYSTEM(arc4rando
 REFUSE(__stack_chk_fail, "a buffer on the stack overflowed")
 REFUSE(pmc_refuse_stream, "a C++ stream was used, but a workload can do no I/O")
 REFUSE(pmc_refuse_system, "a C++ clock, thread or random_device was used, but a workload has no operating system")
-/* clang-format on */
-
-#define DECIMAL_DIGITS 10
-
-										void __assert_fail(
-											const char *
-												condition,
-											const char *
-												file,
-											unsigned int
-												line,
-											const char *
-												function)
-{
-	char digits[DECIMAL_DIGITS + 1] = "", *number = digits + DECIMAL_DIGITS;
-
-	(void)function;
-	do
-		*--number = '0' + line % 10;
-	while (line /= 10);
-	pmc_trap(CALL_SITE, "assert(", condition, ") failed at ", file, ":", number, NULL);
-}
-
-/* An image never exits, so nothing need be remembered for then. */
-REPLACEABLE int atexit(void (*function)(void))
-{
-	(void)function;
-	return 0;
-}
-
-int __cxa_atexit(void (*function)(void)) ALIAS_OF(atexit);
-int __cxa_thread_atexit(void (*function)(void)) ALIAS_OF(atexit);
