@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Planning, turn-taking and reduction, against a backend whose every count is known. */
-#include "user/measure/entrant.h"
+#include "tests/unit/support/unit.h"
+#include "user/measure/contender.h"
 
 #include <math.h>
-#include <setjmp.h>
-
-#include <cmocka.h>
 
 #define OPERATIONS 100
-#define ENTRANTS 3
+#define CONTENDERS 3
 #define PROBE_COST 10
 #define BATCH_COST 15
 #define LOOP_COST 7 /* for each operation of a batch */
@@ -24,9 +22,9 @@ struct fixture {
 	struct observer observer;
 	struct heat heat;
 	struct job job;
-	struct image images[ENTRANTS];
-	struct trial trials[ENTRANTS];
-	struct entrant entrants[ENTRANTS];
+	struct image images[CONTENDERS];
+	struct trial trials[CONTENDERS];
+	struct contender contenders[CONTENDERS];
 	struct event event;
 	struct pass passes[2];
 	struct schedule schedule;
@@ -48,7 +46,8 @@ static uint64_t take_sample(struct fixture *fixture, const struct step *step,
 	uint64_t count = length == 1 ? PROBE_COST : BATCH_COST + LOOP_COST * length;
 
 	for (uint32_t i = 0; stretch->action != PMC_CALIBRATE && i < length; i++) {
-		count += next + i + (step->pass == &fixture->passes[1] ? fixture->second_pass_extra : 0);
+		count += next + i +
+			 (step->pass == &fixture->passes[1] ? fixture->second_pass_extra : 0);
 		if (next + i == UNLUCKY && step->pass->count && fixture->disturbed_replays) {
 			fixture->disturbed_replays--;
 			sample->flags = fixture->disturbance;
@@ -111,12 +110,13 @@ static bool go_on(struct observer *observer G_GNUC_UNUSED, const char *activity 
 
 static int set_up(void **state)
 {
-	static char *const names[ENTRANTS] = { "a", "b", "c" };
+	static char *const names[CONTENDERS] = { "a", "b", "c" };
 	struct fixture *fixture = *state = g_new0(struct fixture, 1);
 
 	fixture->backend = (struct backend){ .name = "known", .run = run_steps };
 	fixture->observer = (struct observer){ keep_notice, go_on };
-	fixture->heat = (struct heat){ fixture->entrants, 1, &fixture->backend, .tsc_ghz = 1,
+	fixture->heat = (struct heat){ fixture->contenders,	 1,
+				       &fixture->backend,	 .tsc_ghz = 1,
 				       .policy = BENCH_CARRY_ON, .observer = &fixture->observer };
 	fixture->job = (struct job){ .workload = "known", .operations = OPERATIONS };
 	fixture->event = (struct event){ .name = "instructions", .unit = "" };
@@ -129,11 +129,11 @@ static int set_up(void **state)
 	/* Batches of many lengths, down to one. */
 	for (size_t i = 0; i < OPERATIONS; i++)
 		fixture->ticks[i] = WINDOW_TICKS / (OPERATIONS - i);
-	for (size_t i = 0; i < ENTRANTS; i++) {
+	for (size_t i = 0; i < CONTENDERS; i++) {
 		fixture->images[i].name = names[i];
-		fixture->entrants[i] = (struct entrant){
-			&fixture->trials[i], &fixture->job,	.image = &fixture->images[i],
-			&fixture->schedule,  OPERATIONS,	&fixture->rehearsal,
+		fixture->contenders[i] = (struct contender){
+			&fixture->trials[i], &fixture->job, .image = &fixture->images[i],
+			&fixture->schedule,  OPERATIONS,    &fixture->rehearsal,
 		};
 	}
 	return 0;
@@ -143,10 +143,10 @@ static int tear_down(void **state)
 {
 	struct fixture *fixture = *state;
 
-	for (size_t i = 0; i < ENTRANTS; i++) {
-		fixture->entrants[i].schedule = NULL;
-		fixture->entrants[i].rehearsal = NULL;
-		entrant_clear(&fixture->entrants[i]);
+	for (size_t i = 0; i < CONTENDERS; i++) {
+		fixture->contenders[i].schedule = NULL;
+		fixture->contenders[i].rehearsal = NULL;
+		contender_clear(&fixture->contenders[i]);
 		trial_clear(&fixture->trials[i]);
 	}
 	g_string_free(fixture->order, true);
@@ -155,15 +155,16 @@ static int tear_down(void **state)
 	return 0;
 }
 
-/* Gives the first entrant's series. */
+/* Gives the first contender's series. */
 static const struct series *measure(struct fixture *fixture)
 {
 	for (size_t i = 0; i < fixture->heat.count; i++)
-		assert_true(entrant_plan(&fixture->entrants[i], &fixture->heat, NULL));
+		assert_true(contender_plan(&fixture->contenders[i], &fixture->heat, NULL));
 	assert_true(heat_replay(&fixture->heat, NULL));
 	for (size_t i = 0; i < fixture->heat.count; i++)
-		if (!entrant_failed(&fixture->entrants[i]))
-			assert_true(entrant_record(&fixture->entrants[i], &fixture->heat, NULL));
+		if (!contender_failed(&fixture->contenders[i]))
+			assert_true(
+				contender_record(&fixture->contenders[i], &fixture->heat, NULL));
 	return fixture->trials[0].measurement->series;
 }
 
@@ -187,7 +188,7 @@ static void batches_sum_exactly_though_most_repeats_are_disturbed(void **state)
 	fixture->job.per = PER_RUN;
 	fixture->disturbed_replays = 4;
 	series = measure(fixture);
-	assert_in_range(fixture->entrants[0].plan->pieces, 4, OPERATIONS / 4);
+	assert_in_range(fixture->contenders[0].plan->pieces, 4, OPERATIONS / 4);
 	assert_true(series->values[0] == TOTAL);
 	assert_true(series->repeat_totals[0] == TOTAL);
 	assert_true(series->raw[0] & RAW_DISTURBED);
@@ -245,7 +246,7 @@ static void rivals_warm_up_then_take_turns_in_rotation(void **state)
 {
 	struct fixture *fixture = *state;
 
-	fixture->heat.count = ENTRANTS;
+	fixture->heat.count = CONTENDERS;
 	fixture->job.repeats = 3;
 	measure(fixture);
 	assert_string_equal(fixture->order->str, "...abcbcacab");
@@ -255,7 +256,7 @@ static void a_crash_takes_out_only_its_own_workload(void **state)
 {
 	struct fixture *fixture = *state;
 
-	fixture->heat.count = ENTRANTS;
+	fixture->heat.count = CONTENDERS;
 	fixture->job.repeats = 3;
 	fixture->crashing = &fixture->images[1];
 	assert_true(measure(fixture)->repeat_totals[2] == TOTAL);
@@ -271,7 +272,8 @@ static void passes_that_disagree_give_a_notice(void **state)
 	fixture->schedule.pass_count = 2;
 	fixture->second_pass_extra = 3;
 	assert_true(measure(fixture)->values[1] == 1);
-	assert_non_null(strstr(fixture->notices->str, "differ between passes (0 and 3 in sample 0)"));
+	assert_non_null(
+		strstr(fixture->notices->str, "differ between passes (0 and 3 in sample 0)"));
 }
 
 static void one_operation_is_repeated_as_often_as_asked(void **state)

@@ -91,8 +91,7 @@ static struct shared *make_report(const struct rehearsal_request *request, size_
 	return shared_new(size, "the rehearsal", error);
 }
 
-/* A replay makes no calls that the rehearsal did not, but may make them from deeper in the probe.
- */
+/* A replay makes only the calls that the rehearsal did, but from deeper in the probe. */
 static void read_report(struct rehearsal *rehearsal, const struct rehearsal_order *order)
 {
 	struct runner_report *report = rehearsal->memory->memory;

@@ -21,8 +21,7 @@ struct optional_count {
 	bool given;
 };
 
-/* All zeros, and a ->workload, is a job with every default. It owns nothing, so it copies freely.
- */
+/* With only ->workload set, a job has every default. It owns nothing, so it copies freely. */
 struct job {
 	const char *workload;
 	struct population_source population;

@@ -30,7 +30,7 @@ struct contender {
 	double joules;
 };
 
-/* Entrants that run together, and what they share. */
+/* Contenders that run together, and what they share. */
 struct heat {
 	struct contender *contenders;
 	size_t count;

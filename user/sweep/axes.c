@@ -14,6 +14,7 @@ enum key_trait {
 	PATH = 1 << 2,	     /* may name a file beside the sweep file, or be a glob */
 	MUST_EXIST = 1 << 3, /* and can mean nothing else */
 	MAY_BE_EMPTY = 1 << 4,
+	NAMED = 1 << 5, /* NAME=VALUE, where each name is an axis */
 };
 
 static const struct {
@@ -24,6 +25,8 @@ static const struct {
 	{ "population", WHOLE_LINE | PATH | MUST_EXIST },
 	{ "include", PATH | MUST_EXIST },
 	{ "events-file", PATH | MUST_EXIST },
+	{ "define", NAMED },
+	{ "parameter", NAMED },
 	{ "cflags", WHOLE_LINE | MAY_BE_EMPTY },
 	{ "asm", WHOLE_LINE | VERBATIM },
 	{ "asm-init", WHOLE_LINE | VERBATIM | MAY_BE_EMPTY },
@@ -100,11 +103,24 @@ static bool add_path(const struct line *line, const char *pattern, GError **erro
 	return add_choice(line, pattern, pattern, error);
 }
 
-/* FIRST..LAST, or NAME=FIRST..LAST for a macro. */
-static bool add_word(const struct line *line, const char *word, GError **error)
+/* In "SIZE=1 5 10", the numbers are values of SIZE. The caller frees the result. */
+static char *complete_word(const struct line *line, const char *word)
 {
+	const GArray *choices = line->choices;
+	const char *previous;
+
+	if (!(line->traits & NAMED) || !choices->len || !strchr("0123456789+-.", *word))
+		return g_strdup(word);
+	previous = g_array_index(choices, struct choice, choices->len - 1).value;
+	return g_strdup_printf("%.*s=%s", (int)strcspn(previous, "="), previous, word);
+}
+
+/* FIRST..LAST, or NAME=FIRST..LAST. */
+static bool add_word(const struct line *line, const char *typed, GError **error)
+{
+	g_autofree char *word = complete_word(line, typed);
 	g_auto(GStrv) parts =
-		g_regex_split_simple("^(\\w+=|)(\\d+)\\.\\.(\\d+)$", word, G_REGEX_RAW, 0);
+		g_regex_split_simple("^([\\w-]+=|)(\\d+)\\.\\.(\\d+)$", word, G_REGEX_RAW, 0);
 	uint64_t first, last;
 
 	if (line->traits & PATH)
@@ -193,7 +209,7 @@ bool choices_share_axis(const struct choice *a, const struct choice *b)
 
 	if (a->key != b->key || !strcmp(a->key, "include"))
 		return false;
-	return strcmp(a->key, "define") != 0 ||
+	return !(traits_of(a->key) & NAMED) ||
 	       (name_length == strcspn(b->value, "=") && !strncmp(a->value, b->value, name_length));
 }
 

@@ -23,7 +23,7 @@ struct axis {
 /* An array of struct axis, in the file's order. Every value is one that its option accepts. */
 GArray *axes_read(const char *path, GError **error);
 
-/* A repeated key adds values to its axis. But each macro is an axis, and so is each folder. */
+/* A repeated key adds values to its axis. But each macro, parameter or folder is an axis. */
 bool choices_share_axis(const struct choice *a, const struct choice *b);
 
 static inline const struct choice *axis_choice(const struct axis *axis, size_t index)
