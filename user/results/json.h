@@ -11,3 +11,7 @@ json_t *json_figure(double value);
 json_t *json_text(const char *text);
 /* On one line, with no newline. */
 void json_print(const json_t *value, FILE *stream);
+
+/* The member @key of @object: NaN, or "", where it is missing or of another type. */
+double json_figure_at(const json_t *object, const char *key);
+const char *json_text_at(const json_t *object, const char *key);

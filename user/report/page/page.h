@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* One HTML page, written from top to bottom. Whatever text it is given stays text. */
+#pragma once
+
+#include "user/report/page/figure.h"
+
+struct page;
+
+struct page *page_new(const char *title);
+void page_free(struct page *page);
+DEFINE_OWNED(page)
+
+/* A heading in the table of contents. It appears only if something follows it. */
+void page_section(struct page *page, const char *title);
+
+/*
+ * A smaller heading, for what was measured; "" shows none. It too waits for something to follow.
+ * If @emulated, every figure and table is marked so until the next heading.
+ */
+void page_subject(struct page *page, const char *title, bool emulated);
+bool page_is_emulated(const struct page *page);
+
+void page_text(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A conclusion, set off from the rest. */
+void page_finding(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Says that @what is absent, and that @option collects it. */
+void page_missing(struct page *page, const char *what, const char *option);
+
+/* Also a CSV and a LaTeX file. One with no rows is left out. */
+void page_table(struct page *page, const char *title, const struct table *table);
+
+/*
+ * Also a CSV, SVG, PDF and gnuplot file. One with no points is left out. @caption says how to read
+ * it, and may be NULL. Neighbouring figures share a row where the window is wide.
+ */
+void page_figure(struct page *page, struct figure *figure, const char *caption);
+
+/* Draws the figures. @folder, which takes the files named above, may be NULL. */
+bool page_write(struct page *page, FILE *stream, const char *folder, GError **error);

@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/report/page/script.h"
+
+#include "user/base/text.h"
+#include "user/report/page/palette.h"
+#include "user/report/page/ruler.h"
+#include "user/results/study.h"
+
+#include <math.h>
+
+/* In pixels. gnuplot guesses badly at the size of text, so the layout is ours. */
+#define LETTER 7
+#define LINE 18
+#define PLOT_HEIGHT 230
+#define ROW_HEIGHT 28
+#define RIGHT_MARGIN 18
+#define KEY_SAMPLE 52
+
+#define LONGEST_LINE 62 /* letters */
+#define LONGEST_KEY 56
+#define LONGEST_CATEGORY 28
+#define MAX_KEYS 24
+#define BAR_REACH 0.36 /* each way from the middle of a row */
+#define TILE_REACH 0.48
+
+struct drawing {
+	const struct figure *figure;
+	GString *data, *plots, *settings;
+	struct ruler x, y;
+	GPtrArray *keys; /* the labels in the key so far */
+	double *stacks;	 /* for each row, where its bar ends to the left and to the right */
+};
+
+/* Long names often differ only at their end, so the middle goes. */
+static char *shorten(const char *text, long longest)
+{
+	g_autofree char *printable = text_printable(text);
+	long length = g_utf8_strlen(printable, -1);
+	g_autofree char *start = NULL;
+
+	if (length <= longest)
+		return g_steal_pointer(&printable);
+	start = g_utf8_substring(printable, 0, longest / 2);
+	return g_strconcat(start, "…",
+			   g_utf8_offset_to_pointer(printable, length - longest / 2 + 1), NULL);
+}
+
+/*
+ * Within single quotes gnuplot runs no `command` and expands no @macro. Its SVG lets "&#x" through
+ * as markup, which a word joiner prevents. The text of a tick is a format besides.
+ */
+static const char *quoted(const char *text, long longest, bool is_tick)
+{
+	g_autofree char *shortened = shorten(text, longest);
+	g_autoptr(GString) literal = g_string_new(shortened);
+
+	g_string_replace(literal, "'", "’", 0);
+	g_string_replace(literal, "&#", "&\u2060#", 0);
+	if (is_tick)
+		g_string_replace(literal, "%", "%%", 0);
+	return interned("'%s'", literal->str);
+}
+
+static int widest(const GPtrArray *texts, long longest)
+{
+	long letters = 0;
+
+	for_each(const char, text, texts) {
+		g_autofree char *shortened = shorten(text, longest);
+
+		letters = MAX(letters, g_utf8_strlen(shortened, -1));
+	}
+	return letters * LETTER;
+}
+
+/* The columns are x, y, the range's ends, and where a bar starts. False if the point has no place.
+ */
+static bool write_point(struct drawing *drawing, const struct curve *curve, struct point point)
+{
+	struct ruler *ranged = curve->mark == MARK_BARS ? &drawing->x : &drawing->y;
+	double start = 0;
+
+	if (!ruler_admits(&drawing->x, point.x) || !ruler_admits(&drawing->y, point.y))
+		return false;
+	if (curve->mark == MARK_BARS) {
+		double *end = &drawing->stacks[2 * (size_t)point.y + (point.x > 0)];
+
+		start = *end;
+		point.x = *end += point.x;
+	}
+	if (!ruler_admits(ranged, point.low) || !ruler_admits(ranged, point.high))
+		point.low = point.high = curve->mark == MARK_BARS ? point.x : point.y;
+	ruler_cover(&drawing->x, point.x);
+	ruler_cover(&drawing->y, point.y);
+	ruler_cover(ranged, point.low);
+	ruler_cover(ranged, point.high);
+	g_string_append_printf(drawing->data, "%.9g %.9g %.9g %.9g %.9g\n", point.x, point.y,
+			       point.low, point.high, start);
+	return true;
+}
+
+static const char *key_of(struct drawing *drawing, const struct curve *curve)
+{
+	if (!*curve->label || drawing->keys->len == MAX_KEYS ||
+	    g_ptr_array_find(drawing->keys, curve->label, NULL))
+		return "notitle";
+	g_ptr_array_add(drawing->keys, (void *)curve->label);
+	return interned("title %s", quoted(curve->label, LONGEST_KEY, false));
+}
+
+static const char *style_of(const struct curve *curve, enum mark mark)
+{
+	static const int filled_points[] = { 7, 5, 9, 13, 11, 15 };
+	int point = filled_points[curve->colour % COLOUR_GREY % G_N_ELEMENTS(filled_points)];
+	unsigned int lap = palette_lap(curve->colour);
+	const char *dashes = lap ? interned("(%u,3,1,3)", 4 * lap) : "solid";
+	const char *fill = lap ? "solid 0.45 border" : "solid noborder";
+
+	switch (mark) {
+	case MARK_LINE:
+		return interned("1:2 with lines lw 1.8 dt %s", dashes);
+	case MARK_DASHED:
+		return "1:2 with lines lw 1.4 dt (4,4)";
+	case MARK_JOINED:
+		return interned("1:2 with linespoints lw 1.8 dt %s pt %d ps 0.6", dashes, point);
+	case MARK_POINTS:
+		return interned("1:2 with points pt %d ps 0.8", point);
+	case MARK_DOTS:
+		return "1:2 with points pt 7 ps 0.3";
+	case MARK_BARS:
+		return interned("1:2:5:1:($2-%g):($2+%g) with boxxyerror fs %s", BAR_REACH,
+				BAR_REACH, fill);
+	default:
+		return interned("1:2:(%g):(%g) with boxxyerror fs %s", TILE_REACH, TILE_REACH,
+				fill);
+	}
+}
+
+static void plot_ranges(struct drawing *drawing, const struct curve *curve, unsigned int number,
+			enum mark mark)
+{
+	const char *rgb = palette_rgb(curve->colour);
+
+	if (mark == MARK_LINE || mark == MARK_DASHED)
+		g_string_prepend(drawing->plots,
+				 interned(", $curve%u using 1:3:4 with filledcurves fs transparent "
+					  "solid 0.2 noborder lc '#%s' notitle",
+					  number, rgb));
+	else
+		g_string_append_printf(
+			drawing->plots,
+			", $curve%u using 1:2:3:4 with %cerrorbars pt -1 lc '#%s' notitle", number,
+			mark == MARK_BARS ? 'x' : 'y', mark == MARK_BARS ? "333333" : rgb);
+}
+
+static void plot_curve(struct drawing *drawing, const struct curve *curve, unsigned int number)
+{
+	enum mark mark = curve->mark;
+	size_t placed = 0;
+	bool ranged = false;
+
+	g_string_append_printf(drawing->data, "$curve%u << END\n", number);
+	for (unsigned int i = 0; i < curve->points->len; i++) {
+		struct point point = g_array_index(curve->points, struct point, i);
+
+		placed += write_point(drawing, curve, point);
+		ranged |= point.low < point.high;
+	}
+	g_string_append(drawing->data, "END\n");
+	if (!placed)
+		return;
+	if (placed == 1 && (mark == MARK_LINE || mark == MARK_DASHED))
+		mark = MARK_POINTS;
+	g_string_append_printf(drawing->plots, ", $curve%u using %s lc '#%s' %s", number,
+			       style_of(curve, mark), palette_rgb(curve->colour),
+			       key_of(drawing, curve));
+	if (ranged)
+		plot_ranges(drawing, curve, number, mark);
+}
+
+static void set_axis(GString *out, char name, const struct ruler *ruler)
+{
+	const GPtrArray *categories = ruler->axis->categories;
+	bool downwards = name == 'y' && categories->len;
+
+	if (ruler_is_logarithmic(ruler))
+		g_string_append_printf(out, "set logscale %c\n", name);
+	g_string_append_printf(out, "set %crange [%.12g:%.12g]\nset %ctics out nomirror scale %s (",
+			       name, downwards ? ruler->high : ruler->low,
+			       downwards ? ruler->low : ruler->high, name,
+			       categories->len ? "0" : "0.6");
+	for (size_t i = 0; i < ruler->tick_count; i++)
+		g_string_append_printf(out, "%s'%s' %.12g", i ? ", " : "", ruler->ticks[i].label,
+				       ruler->ticks[i].value);
+	for (unsigned int i = 0; i < categories->len; i++)
+		g_string_append_printf(out, "%s%s %u", i ? ", " : "",
+				       quoted(categories->pdata[i], LONGEST_CATEGORY, true), i);
+	g_string_append_printf(out, ")\nset grid %s%ctics back lt 1 lc '#e6e6e6'\n",
+			       categories->len ? "no" : "", name);
+}
+
+static void annotate(struct drawing *drawing, const struct annotation *note)
+{
+	const char *text = quoted(note->text, LONGEST_CATEGORY, false);
+	double along = ruler_share(&drawing->x, note->x);
+	const char *side = along > 0.7 ? "right offset -0.5,0.5" : "left offset 0.5,0.5";
+
+	if (!(along >= 0 && along <= 1))
+		return;
+	if (drawing->figure->x.categories->len)
+		side = "center";
+	if (isnan(note->y))
+		g_string_append_printf(drawing->settings,
+				       "set arrow from graph %g,0 to graph %g,1 nohead dt (2,3) lc "
+				       "'#555555' front\nset label %s at graph %g,0.92 %s front\n",
+				       along, along, text, along, side);
+	else if (ruler_admits(&drawing->y, note->y))
+		g_string_append_printf(drawing->settings, "set label %s at %.9g,%.9g %s front\n",
+				       text, note->x, note->y, side);
+}
+
+static int left_margin(const struct drawing *drawing)
+{
+	g_autoptr(GPtrArray) labels = g_ptr_array_copy(drawing->y.axis->categories, NULL, NULL);
+
+	for (size_t i = 0; i < drawing->y.tick_count; i++)
+		g_ptr_array_add(labels, (void *)drawing->y.ticks[i].label);
+	return widest(labels, LONGEST_CATEGORY) + LINE + (*drawing->y.axis->label ? LINE + 6 : 0);
+}
+
+static void place_text(GString *out, const char *text, double x, double y, const char *manner)
+{
+	g_string_append_printf(out, "set label %s at screen %.4f,%.4f %s\n",
+			       quoted(text, LONGEST_LINE, false), x, y, manner);
+}
+
+/* From the top: the mark of emulation, the plot, its ticks and label, the key. Gives the height. */
+static int lay_out(struct drawing *drawing)
+{
+	const struct figure *figure = drawing->figure;
+	int rows = figure->y.categories->len, keys = drawing->keys->len;
+	int columns = MAX(FIGURE_WIDTH / (widest(drawing->keys, LONGEST_KEY) + KEY_SAMPLE), 1);
+	int key_rows = (keys + columns - 1) / columns;
+	double key = key_rows * LINE + 6, bottom = key + 2.7 * LINE;
+	double top = bottom + (rows ? rows * ROW_HEIGHT : PLOT_HEIGHT);
+	double height = ceil(top + (figure->emulated ? LINE + 8 : 10));
+	double left = (double)left_margin(drawing) / FIGURE_WIDTH;
+	double right = 1 - (double)RIGHT_MARGIN / FIGURE_WIDTH;
+	GString *out = drawing->settings;
+
+	g_string_append_printf(out,
+			       "set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
+			       "set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
+			       "set key at screen 0.5,%.4f center top Left reverse samplen 2 "
+			       "vertical maxrows %d\nset border 3 lc '#555555'\n",
+			       left, right, bottom / height, top / height, key / height,
+			       MAX(key_rows, 1));
+	place_text(out, figure->x.label, (left + right) / 2, (key + 0.6 * LINE) / height, "center");
+	place_text(out, figure->y.label, 0.6 * LINE / FIGURE_WIDTH, (bottom + top) / 2 / height,
+		   "center rotate by 90");
+	if (figure->emulated)
+		place_text(out, "emulated", right, 1 - 0.6 * LINE / height, "right tc '#b3261e'");
+	return height;
+}
+
+struct script script_for(const struct figure *figure)
+{
+	g_autoptr(GString) data = g_string_new(NULL);
+	g_autoptr(GString) plots = g_string_new(NULL);
+	g_autoptr(GString) settings = g_string_new(NULL);
+	g_autoptr(GPtrArray) keys = g_ptr_array_new();
+	g_autofree double *stacks = g_new0(double, 2 * figure->y.categories->len);
+	struct drawing drawing = {
+		figure, data,  plots, settings, ruler_for(&figure->x), ruler_for(&figure->y),
+		keys,	stacks
+	};
+	struct script script;
+
+	for (unsigned int i = 0; i < figure->curves->len; i++)
+		plot_curve(&drawing, figure->curves->pdata[i], i);
+	if (!plots->len)
+		return (struct script){ 0 };
+	ruler_finish(&drawing.x);
+	ruler_finish(&drawing.y);
+	set_axis(settings, 'x', &drawing.x);
+	set_axis(settings, 'y', &drawing.y);
+	for (unsigned int i = 0; i < figure->annotations->len; i++)
+		annotate(&drawing, &g_array_index(figure->annotations, struct annotation, i));
+	script.height = lay_out(&drawing);
+	script.commands = g_strdup_printf("%s%splot%s\n", data->str, settings->str, plots->str + 1);
+	return script;
+}
