@@ -121,7 +121,7 @@ test_a_failed_run_leaves_its_outputs_as_they_were() {
 
 test_ctrl_c_stops_a_long_run_and_leaves_no_file() {
 	pmcctl run million --prepare
-	expect_error 1 interrupted timeout --preserve-status -k 20 -s INT 1 \
+	expect_error 1 interrupted timeout --foreground --preserve-status -k 20 -s INT 1 \
 		pmcctl run million --operations 100 --repeat 100000 --samples samples
 	expect_equal 'stderr stdout' "$(echo *)"
 }

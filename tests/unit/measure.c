@@ -86,7 +86,8 @@ static bool run_steps(struct backend *backend, const struct step *steps, size_t 
 
 		if (step->image == fixture->crashing && step->pass->count) {
 			sink->culprit = step;
-			return fail(error, "it crashed");
+			g_set_error(error, PMC_ERROR, ERROR_FAILED, "it crashed");
+			return false;
 		}
 		g_string_append(fixture->order, step->pass->count ? step->image->name : ".");
 		if (!sink->take(sink, replay, error))

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/backend/referee.h"
 
+#include "user/job/segment.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -254,22 +256,22 @@ bool referee_check(const char *name, const struct population *population,
 		allocate_array(rehearsal->operations, sizeof(*held), "brute force", error);
 	struct referee referee = { name, population, rehearsal, observer, .held = held };
 	double *front = rehearsal->fronts;
-	size_t generation = 0;
+	const size_t *size = rehearsal->front_sizes;
+	struct segment run = {};
 	bool sampled = false;
 
 	if (!held)
 		return false;
 	referee.budget = FULL_BUDGET;
-	for (size_t archive = 0; archive < rehearsal->archive_count; archive++) {
-		referee.first = referee.end;
-		referee.end = MIN(archive_end(population, &generation), rehearsal->operations);
+	for (; segment_advance(&run, population, rehearsal->operations, PER_RUN); size++) {
+		referee.first = run.first;
+		referee.end = run.end;
 		referee.held_count = 0;
 		referee.budget =
 			MAX(referee.budget, 0) + BUDGET_A_POINT * (referee.end - referee.first);
-		if (!check_answers(&referee, error) ||
-		    !check_front(&referee, front, rehearsal->front_sizes[archive], error))
+		if (!check_answers(&referee, error) || !check_front(&referee, front, *size, error))
 			return false;
-		front += rehearsal->front_sizes[archive] * population->objectives;
+		front += *size * population->objectives;
 		sampled |= referee.sampling;
 	}
 	if (sampled)

@@ -10,12 +10,3 @@
  */
 bool referee_check(const char *name, const struct population *population,
 		   const struct rehearsal *rehearsal, struct observer *observer, GError **error);
-
-/* The point after the last of the archive that starts at @generation, which moves to the next. */
-static inline size_t archive_end(const struct population *population, size_t *generation)
-{
-	while (++*generation < population->generation_count)
-		if (population->generations[*generation].starts_archive)
-			return population->generations[*generation].first;
-	return population->count;
-}

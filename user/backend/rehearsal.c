@@ -3,8 +3,7 @@
 
 #include "user/backend/referee.h"
 #include "user/backend/runner.h"
-
-#include <inttypes.h>
+#include "user/job/segment.h"
 
 #define STACK_LIMIT (8 << 20) /* as for an ordinary program */
 #define STACK_MARGIN (64 << 10)
@@ -43,15 +42,12 @@ static void append_archive(GArray *script, uint64_t operations, bool finish)
 static GArray *write_script(const struct rehearsal_request *request, size_t *archive_count)
 {
 	GArray *script = g_array_new(false, false, sizeof(struct pmc_stretch));
-	size_t generation = 0;
+	bool is_archive = request->image->is_archive;
+	struct segment run = {};
 
-	if (!request->image->is_archive) {
-		append_archive(script, request->operations, false);
-		return script;
-	}
-	for (uint64_t first = 0, end; first < request->operations; first = end, ++*archive_count) {
-		end = MIN(archive_end(request->population, &generation), request->operations);
-		append_archive(script, end - first, true);
+	while (segment_advance(&run, request->population, request->operations, PER_RUN)) {
+		append_archive(script, run.end - run.first, is_archive);
+		*archive_count += is_archive;
 	}
 	return script;
 }
@@ -113,16 +109,15 @@ static void read_report(struct rehearsal *rehearsal, const struct rehearsal_orde
 /* Turns each insert's return value into its outcome, in place. */
 static void classify_results(struct rehearsal *rehearsal, const struct population *population)
 {
-	size_t generation = 0;
+	struct segment run = {};
 
-	for (uint64_t i = 0; i < rehearsal->operations;) {
-		uint64_t end = MIN(archive_end(population, &generation), rehearsal->operations);
+	while (segment_advance(&run, population, rehearsal->operations, PER_RUN)) {
+		for (uint64_t i = run.first, size = 0; i < run.end; size = rehearsal->sizes[i++]) {
+			bool grew = rehearsal->sizes[i] > size;
 
-		for (uint32_t size = 0; i < end; size = rehearsal->sizes[i++])
 			if (rehearsal->outcomes[i] != OUTCOME_REJECTED)
-				rehearsal->outcomes[i] = rehearsal->sizes[i] > size
-								 ? OUTCOME_INSERTED
-								 : OUTCOME_REPLACED;
+				rehearsal->outcomes[i] = grew ? OUTCOME_INSERTED : OUTCOME_REPLACED;
+		}
 	}
 }
 

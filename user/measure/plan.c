@@ -2,6 +2,7 @@
 #include "user/measure/plan.h"
 
 #include "common/uapi/replay.h"
+#include "user/job/segment.h"
 
 #define DEFAULT_ROUNDS 5
 
@@ -14,29 +15,6 @@ struct allowance {
 };
 
 static const struct allowance usual_allowance = { 1000, 500 }, slow_allowance = { 20, 10 };
-
-bool stretch_advance(struct stretch *stretch, const struct population *population,
-		     uint64_t operations, enum sampling per)
-{
-	const struct generation *generation, *end;
-
-	stretch->first = stretch->end;
-	if (stretch->first == operations)
-		return false;
-	if (!population) {
-		*stretch = (struct stretch){ .end = operations, .starts_archive = true };
-		return true;
-	}
-	generation = population->generations + stretch->next_generation;
-	end = population->generations + population->generation_count;
-	stretch->starts_archive = generation->starts_archive;
-	generation++;
-	while (per == PER_RUN && generation < end && !generation->starts_archive)
-		generation++;
-	stretch->end = generation < end ? MIN(generation->first, operations) : operations;
-	stretch->next_generation = generation - population->generations;
-	return true;
-}
 
 static void append(GArray *script, enum pmc_action action, uint32_t operations, uint64_t count)
 {
@@ -58,9 +36,9 @@ static GArray *begin_script(void)
 	return script;
 }
 
-static void begin_stretch(GArray *script, const struct stretch *stretch)
+static void begin_segment(GArray *script, const struct segment *segment)
 {
-	if (stretch->starts_archive && stretch->first) {
+	if (segment->starts_archive && segment->first) {
 		append(script, PMC_FINISH, 1, 1);
 		append(script, PMC_START, 1, 1);
 	}
@@ -70,12 +48,12 @@ static void begin_stretch(GArray *script, const struct stretch *stretch)
 static void append_singly(GArray *script, const struct plan_request *request,
 			  enum pmc_action action, uint64_t spared)
 {
-	struct stretch stretch = {};
+	struct segment segment = {};
 
-	while (stretch_advance(&stretch, request->population, request->operations, PER_RUN)) {
-		begin_stretch(script, &stretch);
+	while (segment_advance(&segment, request->population, request->operations, PER_RUN)) {
+		begin_segment(script, &segment);
 		append(script, action, 1,
-		       MIN(stretch.end, request->operations - spared) - stretch.first);
+		       MIN(segment.end, request->operations - spared) - segment.first);
 	}
 }
 
@@ -96,16 +74,16 @@ static uint32_t batch_length(const struct plan_request *request, uint64_t first,
 
 static void append_batches(struct plan *plan, const struct plan_request *request)
 {
-	struct stretch stretch = {};
+	struct segment segment = {};
 	struct batch batch = {};
 
 	plan->batches = g_array_new(false, false, sizeof(struct batch));
-	while (stretch_advance(&stretch, request->population, request->operations,
+	while (segment_advance(&segment, request->population, request->operations,
 			       request->job->per)) {
-		batch.sample += request->job->per == PER_GENERATION && stretch.first;
-		begin_stretch(plan->script, &stretch);
-		for (uint64_t next = stretch.first; next < stretch.end; next += batch.operations) {
-			batch.operations = batch_length(request, next, stretch.end);
+		batch.sample += request->job->per == PER_GENERATION && segment.first;
+		begin_segment(plan->script, &segment);
+		for (uint64_t next = segment.first; next < segment.end; next += batch.operations) {
+			batch.operations = batch_length(request, next, segment.end);
 			append(plan->script, PMC_MEASURE, batch.operations, 1);
 			g_array_append_val(plan->batches, batch);
 		}

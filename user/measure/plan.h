@@ -47,14 +47,3 @@ DEFINE_OWNED(plan)
 
 /* A script with one sample for each operation, and no others. */
 GArray *plan_checking_script(const struct plan_request *request);
-
-/* The operations from @first up to @end, which make one generation, or one archive's run. */
-struct stretch {
-	uint64_t first, end;
-	bool starts_archive;
-	size_t next_generation;
-};
-
-/* Moves @stretch, which starts as zeros, to the next generation or run. False after the last. */
-bool stretch_advance(struct stretch *stretch, const struct population *population,
-		     uint64_t operations, enum sampling per);

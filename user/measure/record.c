@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Makes the measurement of a contender whose replays are done. */
+#include "user/job/segment.h"
 #include "user/measure/contender.h"
 #include "user/measure/front.h"
 
@@ -67,20 +68,20 @@ static bool record_generations(struct measurement *measurement, const struct con
 {
 	const struct population *population = contender->population;
 	const struct rehearsal *rehearsal = contender->rehearsal;
-	struct stretch stretch = {};
+	struct segment segment = {};
 
 	measurement->generations =
 		allocate_array(population->generation_count, sizeof(struct generation_outcome),
 			       "the generations", error);
 	if (!measurement->generations)
 		return false;
-	while (stretch_advance(&stretch, population, contender->operations, PER_GENERATION)) {
+	while (segment_advance(&segment, population, contender->operations, PER_GENERATION)) {
 		size_t index = measurement->generation_count++;
 		struct generation_outcome *generation = &measurement->generations[index];
 
 		generation->number = population->generations[index].number;
-		generation->size = rehearsal->sizes[stretch.end - 1];
-		for (uint64_t i = stretch.first; i < stretch.end; i++)
+		generation->size = rehearsal->sizes[segment.end - 1];
+		for (uint64_t i = segment.first; i < segment.end; i++)
 			generation->outcomes[rehearsal->outcomes[i]]++;
 	}
 	return true;
@@ -119,14 +120,14 @@ static void gather_costs(const struct contender *contender, enum cost cost, uint
 {
 	const uint64_t *costs = contender->costs->costs[cost];
 	const struct job *job = contender->job;
-	struct stretch stretch = {};
+	struct segment segment = {};
 
 	if (job->per == PER_INSERT) {
 		memcpy(raw, costs + job->at.value, contender->plan->samples * sizeof(*raw));
 		return;
 	}
-	while (stretch_advance(&stretch, contender->population, contender->operations, job->per)) {
-		for (uint64_t i = stretch.first; i < stretch.end; i++)
+	while (segment_advance(&segment, contender->population, contender->operations, job->per)) {
+		for (uint64_t i = segment.first; i < segment.end; i++)
 			*raw = costs[i] + (cost == COST_BYTES ? 0 : *raw);
 		raw += job->per == PER_GENERATION;
 	}
