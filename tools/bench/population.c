@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Times population_load() on files of several shapes, and on the optimisers of the archive study. */
+/* Times the reader on files of several shapes, and the optimisers beside pagmo's. */
 #include "user/population/population.h"
 
 #include <math.h>
@@ -7,9 +7,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#define FILE_BYTES (50 << 20)
+#define FILE_BYTES (30 << 20)
+#define PAGMO "build/bench/pagmo"
 #define TRIES 3
-#define SEEDS 10
+#define SEEDS 3
 #define STUDY_SEEDS 100
 
 static const struct shape {
@@ -86,20 +87,38 @@ static void time_reader(const struct shape *shape)
 	fclose(stream);
 }
 
+/* In seconds of CPU; NAN where the peer has not been built. */
+static double time_pagmo(const struct evolution *evolution)
+{
+	g_autofree char *command = g_strdup_printf(PAGMO " %s %lu %lu", evolution->optimiser,
+						   evolution->size, evolution->seed.value);
+	g_autofree char *milliseconds = NULL;
+	int status;
+
+	if (!g_spawn_command_line_sync(command, &milliseconds, NULL, &status, NULL) || status)
+		return NAN;
+	return g_ascii_strtod(milliseconds, NULL) / 1e3;
+}
+
 static double time_optimiser(const struct evolution *evolution)
 {
 	struct population_source source = { .evolution = *evolution };
-	double mean = 0;
+	double ours = 0, theirs = 0;
 
 	source.evolution.variables = 15;
 	source.evolution.generations = 300;
 	for (uint64_t seed = 1; seed <= SEEDS; seed++) {
 		source.evolution.seed = (struct seed){ seed, true };
-		mean += time_load(&source) / SEEDS;
+		ours += time_load(&source) / SEEDS;
+		theirs += time_pagmo(&source.evolution) / SEEDS;
 	}
-	printf("%-5s %3lu on DTLZ1, 300 generations %14.2f ms\n", evolution->optimiser,
-	       evolution->size, mean * 1e3);
-	return mean;
+	printf("%-5s %3lu on DTLZ1, 300 generations %14.2f ms", evolution->optimiser,
+	       evolution->size, ours * 1e3);
+	if (isnan(theirs))
+		puts("   to compare: make " PAGMO);
+	else
+		printf("   pagmo %8.2f ms %5.1fx\n", theirs * 1e3, theirs / ours);
+	return ours;
 }
 
 int main(void)

@@ -258,7 +258,12 @@ static void describe_columns(const struct reader *reader, GString *note)
 	if (sheet->doubtful_header)
 		g_string_append(
 			note,
-			"; the first row, 0 and 1, taken as a point (pass --header yes if pandas wrote it)");
+			"; the first row, which counts from 0, taken as a point (pass --header yes if pandas wrote it)");
+	if (sheet->counts_rows && !reader->source->columns &&
+	    !g_array_index(reader->roles.objectives, size_t, 0))
+		g_string_append(
+			note,
+			"; column 1 counts the rows (leave it out with --columns if it is an index)");
 }
 
 static void describe_cuts(const struct reader *reader, GString *note)

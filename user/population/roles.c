@@ -64,6 +64,32 @@ static bool apply_declared_layout(const struct sheet *sheet, size_t *first, size
 	return true;
 }
 
+static bool is_numbered(const struct sheet_column *column, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	return column->name && !g_ascii_strncasecmp(column->name, prefix, length) &&
+	       g_ascii_string_to_unsigned(column->name + length, 10, 0, G_MAXUINT, NULL, NULL);
+}
+
+/* The same where its tables head the columns Var1, Var2, Obj1, Obj2, Constr1. */
+static void apply_named_layout(const struct sheet *sheet, size_t *first, size_t *end)
+{
+	static const char *const prefixes[] = { "Var", "Obj", "Constr" };
+	size_t ends[G_N_ELEMENTS(prefixes)], column = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+		while (column < sheet->column_count &&
+		       is_numbered(&sheet->columns[column], prefixes[i]))
+			column++;
+		ends[i] = column;
+	}
+	if (column == sheet->column_count && ends[0] < ends[1]) {
+		*first = ends[0];
+		*end = ends[1];
+	}
+}
+
 static bool reject_text_column(const struct sheet *sheet, size_t column, GError **error)
 {
 	g_autofree char *label = sheet_column_label(sheet, column);
@@ -79,6 +105,7 @@ static bool choose_default_objectives(struct roles *roles, const struct sheet *s
 {
 	size_t first = 0, end = sheet->column_count;
 
+	apply_named_layout(sheet, &first, &end);
 	if (!apply_declared_layout(sheet, &first, &end, error))
 		return false;
 	for (size_t column = first; column < end; column++) {

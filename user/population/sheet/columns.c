@@ -85,7 +85,7 @@ static bool reject_unknown(const struct sheet *sheet, const char *word, GError *
 		      columns, suggestion_text(&suggestion));
 }
 
-static bool select_word(const struct sheet *sheet, const char *word, GArray *selected,
+static bool select_word(const struct sheet *sheet, const char *word, GArray *selected, bool *taken,
 			GError **error)
 {
 	size_t first = 0, matches = find_column(sheet, word, &first), last = first;
@@ -96,9 +96,9 @@ static bool select_word(const struct sheet *sheet, const char *word, GArray *sel
 	if (!matches && !find_range(sheet, word, &first, &last))
 		return reject_unknown(sheet, word, error);
 	for (size_t column = first; column <= last; column++) {
-		for (size_t i = 0; i < selected->len; i++)
-			if (g_array_index(selected, size_t, i) == column)
-				return reject(error, "column %zu is listed twice", column + 1);
+		if (taken[column])
+			return reject(error, "column %zu is listed twice", column + 1);
+		taken[column] = true;
 		g_array_append_val(selected, column);
 	}
 	return true;
@@ -107,12 +107,13 @@ static bool select_word(const struct sheet *sheet, const char *word, GArray *sel
 GArray *sheet_select(const struct sheet *sheet, const char *list, GError **error)
 {
 	g_autoptr(GArray) selected = g_array_new(false, false, sizeof(size_t));
+	g_autofree bool *taken = g_new0(bool, sheet->column_count);
 	g_auto(GStrv) words = g_strsplit(list, ",", -1);
 
 	if (!*words && !reject_unknown(sheet, list, error))
 		return NULL;
 	for (char **word = words; *word; word++)
-		if (!select_word(sheet, g_strstrip(*word), selected, error))
+		if (!select_word(sheet, g_strstrip(*word), selected, taken, error))
 			return NULL;
 	return g_steal_pointer(&selected);
 }

@@ -1,178 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/population/sheet/layout.h"
 
-#include "user/population/sheet/decimal.h"
+#include "user/population/sheet/sample.h"
 
 #include <string.h>
-
-#define SAMPLE_ROWS 100 /* that hold a number */
-
-/* On a tie the earlier wins. */
-static const char delimiters[] = { ',', ';', '\t', BLANKS };
-
-/* The kinds of a row's cells are a string of these. */
-enum cell_kind {
-	EMPTY = '-',
-	NUMBER = 'n',
-	TEXT = 't'
-};
-
-struct row {
-	size_t line, width;
-	char **cells;
-	char *kinds;
-	size_t digits; /* in its numbers */
-	bool starts_quoted;
-};
-
-/* The first rows as one delimiter cuts them. */
-struct sample {
-	char delimiter;
-	GArray *rows;
-	const struct row *typical; /* the first of the commonest kinds; NULL without numbers */
-	size_t score;
-	GError *error; /* what ended it early */
-};
-
-static size_t count_digits(struct span cell)
-{
-	size_t digits = 0;
-
-	for (size_t i = 0; i < cell.length; i++)
-		digits += g_ascii_isdigit(cell.text[i]);
-	return digits;
-}
-
-static struct row row_from(const struct fields *record)
-{
-	struct row row = { record->line, record->width, g_new0(char *, record->width + 1),
-			   g_malloc0(record->width + 1), .starts_quoted = record->starts_quoted };
-	double value;
-
-	for (size_t i = 0; i < record->width; i++) {
-		struct span cell = record->cells[i];
-
-		row.cells[i] = g_strndup(cell.text, cell.length);
-		row.kinds[i] = cell.length ? TEXT : EMPTY;
-		if (decimal_parse(cell.text, cell.length, ',', &value) || cell_is_missing(cell)) {
-			row.kinds[i] = NUMBER;
-			row.digits += MAX(1, count_digits(cell));
-		}
-	}
-	return row;
-}
-
-static void row_clear(void *element)
-{
-	struct row *row = element;
-
-	g_strfreev(row->cells);
-	g_free(row->kinds);
-}
-
-static const struct row *row_at(const struct sample *sample, size_t index)
-{
-	return &g_array_index(sample->rows, struct row, index);
-}
-
-/* The right delimiter leaves the most digits in numbers, in rows of one width. */
-static void sample_score(struct sample *sample)
-{
-	g_autoptr(GHashTable) tally = g_hash_table_new(g_str_hash, g_str_equal);
-	size_t most = 0;
-
-	for (size_t i = sample->rows->len; i--;) {
-		const struct row *row = row_at(sample, i);
-		size_t alike = GPOINTER_TO_SIZE(g_hash_table_lookup(tally, row->kinds)) + 1;
-
-		g_hash_table_insert(tally, row->kinds, GSIZE_TO_POINTER(alike));
-		if (row->digits && (alike > most || (alike == most && !strchr(row->kinds, TEXT) &&
-						     row->kinds[0] != EMPTY))) {
-			most = alike;
-			sample->typical = row;
-		}
-	}
-	for (size_t i = 0; sample->typical && i < sample->rows->len; i++)
-		if (row_at(sample, i)->width == sample->typical->width)
-			sample->score += row_at(sample, i)->digits;
-}
-
-static struct sample sample_take(const struct lines *lines, char delimiter)
-{
-	struct sample sample = { delimiter, g_array_new(false, false, sizeof(struct row)) };
-	struct lines preview = lines_preview(lines);
-	struct fields record = { delimiter };
-	size_t numeric = 0;
-
-	g_array_set_clear_func(sample.rows, row_clear);
-	while (numeric < SAMPLE_ROWS && sample.rows->len < 10 * SAMPLE_ROWS &&
-	       record_read(&record, &preview, &sample.error)) {
-		struct row row;
-
-		if (!record.width)
-			continue;
-		row = row_from(&record);
-		numeric += row.digits > 0;
-		g_array_append_val(sample.rows, row);
-	}
-	record_clear(&record);
-	sample_score(&sample);
-	return sample;
-}
-
-static void sample_clear(struct sample *sample)
-{
-	if (sample->rows)
-		g_array_unref(sample->rows);
-	g_clear_error(&sample->error);
-}
-
-static struct sample best_sample(const struct lines *lines)
-{
-	struct lines preview = lines_preview(lines);
-	struct sample best = { 0 };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(delimiters); i++) {
-		struct sample sample;
-
-		if (delimiters[i] != BLANKS &&
-		    !memchr(preview.next, delimiters[i], preview.end - preview.next))
-			continue;
-		sample = sample_take(lines, delimiters[i]);
-		if (best.rows && sample.score <= best.score) {
-			sample_clear(&sample);
-			continue;
-		}
-		sample_clear(&best);
-		best = sample;
-	}
-	return best;
-}
-
-/* Whether @row is data, though perhaps faulty: such a row must not be skipped as a title. */
-static bool resembles_data(const struct row *row, const struct row *typical)
-{
-	size_t expected = 0, found = 0;
-
-	for (size_t i = 0; i < typical->width; i++) {
-		expected += typical->kinds[i] == NUMBER;
-		found += typical->kinds[i] == NUMBER && i < row->width && row->kinds[i] == NUMBER;
-	}
-	return 2 * found >= expected && (row->width == typical->width || row->kinds[0] == NUMBER ||
-					 row->kinds[0] == typical->kinds[0]);
-}
-
-static size_t find_first_data(const struct sample *sample)
-{
-	size_t first = 0;
-
-	while (strcmp(row_at(sample, first)->kinds, sample->typical->kinds) != 0 &&
-	       (strchr(row_at(sample, first)->kinds, TEXT) || row_at(sample, first)->width == 1))
-		first++;
-	while (first && resembles_data(row_at(sample, first - 1), sample->typical))
-		first--;
-	return first;
-}
 
 static bool spells(const char *cell, size_t number)
 {
@@ -181,35 +12,79 @@ static bool spells(const char *cell, size_t number)
 	return !strcmp(cell, text);
 }
 
+static bool is_whole(const char *cell)
+{
+	return *cell && !cell[strspn(cell, "0123456789")];
+}
+
+enum verdict {
+	NO,
+	PERHAPS,
+	YES
+};
+
 /* Whether the row at @index is "0,1,2" or ",0,1", as pandas heads columns that have no names. */
-static bool numbers_the_columns(const struct sample *sample, size_t index)
+static enum verdict numbers_the_columns(const struct sample *sample, size_t index)
 {
 	const struct row *row = row_at(sample, index), *next = row + 1;
 	size_t margin = row->kinds[0] == EMPTY;
+	/* Many a front starts at the point (0, 1). */
+	bool certain = row->width > 2 && sample->delimiter != BLANKS;
 
 	if (index + 1 == sample->rows->len || row->width < 2 || next->width != row->width ||
-	    sample->delimiter == BLANKS || next->kinds[0] == EMPTY)
-		return false;
-	for (size_t i = margin; i < row->width; i++)
-		if (!spells(row->cells[i], i - margin) ||
-		    (!margin && !strpbrk(next->cells[i], ".,e")))
-			return false;
-	return true;
+	    (sample->delimiter == BLANKS && row->width == 2) || next->kinds[0] == EMPTY)
+		return NO;
+	for (size_t i = margin; i < row->width; i++) {
+		if (!spells(row->cells[i], i - margin))
+			return NO;
+		certain &= !is_whole(next->cells[i] + (*next->cells[i] == '-'));
+	}
+	return margin || certain ? YES : PERHAPS;
 }
 
-/* R's write.table() gives its column of row names no cell in the header. */
-static bool lacks_index_cell(const struct sample *sample, const struct row *header, size_t first)
+/* Whether the first column counts the rows, from 0 or 1. A filtered table's PERHAPS does. */
+static enum verdict numbers_the_rows(const struct sample *sample, size_t first)
+{
+	size_t start = !spells(row_at(sample, first)->cells[0], 0);
+	bool in_step = sample->rows->len - first > 1;
+
+	for (size_t i = first; i < sample->rows->len; i++) {
+		const char *cell = row_at(sample, i)->cells[0];
+
+		if (!is_whole(cell))
+			return NO;
+		in_step &= spells(cell, i - first + start);
+	}
+	return in_step ? YES : PERHAPS;
+}
+
+/* R's write.table(), and pandas between blanks, give the index no cell in the header. */
+static enum verdict lacks_index_cell(const struct sample *sample, const struct row *header,
+				     size_t first, enum header_choice choice)
 {
 	const struct row *row = row_at(sample, first);
+	enum verdict index = numbers_the_rows(sample, first);
 
 	if (header->width + 1 != sample->typical->width)
+		return NO;
+	if (choice == HEADER_YES ||
+	    (header->starts_quoted && row->starts_quoted && header->line == 1) ||
+	    (index != NO && header->indented && !row->indented))
+		return YES;
+	return header->width > 1 && header->line + 1 == row->line ? index : NO;
+}
+
+/* Whether @row holds units or a rule, and so only annotates the names in the row above. */
+static bool is_subheading(const struct row *row, const struct row *above)
+{
+	bool annotates = false;
+
+	if (above->width != row->width || above->line + 1 != row->line ||
+	    strspn(above->kinds + 1, "t") + 1 != above->width)
 		return false;
-	if (header->starts_quoted && row->starts_quoted && header->line == 1)
-		return true;
-	for (size_t i = first; i < sample->rows->len; i++)
-		if (!spells(row_at(sample, i)->cells[0], i - first + 1))
-			return false;
-	return header->width > 1 && sample->rows->len - first > 1;
+	for (size_t i = 0; i < row->width; i++)
+		annotates |= strchr("([-=", *row->cells[i]) && above->kinds[i] == TEXT;
+	return annotates;
 }
 
 /* Between blanks, a line of another width is a title: its words cannot be told apart. */
@@ -284,49 +159,69 @@ static void describe_from_comment(struct sheet *sheet, const struct sample *samp
 	record_clear(&record);
 }
 
+/* @first is the first row of data, and some row stands above it. */
+static bool describe_from_above(struct sheet *sheet, const struct sample *sample, size_t first,
+				enum header_choice choice, GError **error)
+{
+	const struct row *header = row_at(sample, first - 1);
+	enum verdict lacks_cell;
+
+	if (first > 1 && is_subheading(header, header - 1))
+		header--;
+	lacks_cell = lacks_index_cell(sample, header, first, choice);
+	if (lacks_cell == PERHAPS)
+		return reject(
+			error,
+			"%s:%zu: the line has one cell fewer than the rows below; pass --header yes if it names all columns but an index, or start it with # if it is a title",
+			sheet->name, header->line);
+	if (lacks_cell == NO && choice != HEADER_YES && !can_be_header(sample, header)) {
+		describe_from_comment(sheet, sample, first);
+		return true;
+	}
+	sheet->header_line = header->line;
+	sheet->title_count--;
+	describe_columns(sheet, sample, first, header, lacks_cell == YES);
+	return true;
+}
+
 static bool describe(struct sheet *sheet, const struct sample *sample, enum header_choice choice,
 		     GError **error)
 {
-	size_t first = choice == HEADER_NO ? 0 : find_first_data(sample);
-	const struct row *above;
-	bool lacks_cell;
+	size_t first = choice == HEADER_NO ? 0 : sample_first_data(sample);
+	enum verdict numbered = NO;
 
-	if (choice == HEADER_AUTO && numbers_the_columns(sample, first)) {
-		/* Many a front starts at the point (0, 1). */
-		sheet->doubtful_header = !strcmp(row_at(sample, first)->kinds, "nn");
-		first += !sheet->doubtful_header;
-	}
-	if (choice == HEADER_YES && !first)
+	if (choice == HEADER_AUTO &&
+	    (!first || row_at(sample, first - 1)->width != row_at(sample, first)->width))
+		numbered = numbers_the_columns(sample, first);
+	sheet->doubtful_header = numbered == PERHAPS;
+	if (numbered == YES || (choice == HEADER_YES && !first))
 		first++;
 	if (first == sample->rows->len)
 		return reject(error, "%s: has a header but no rows", sheet->name);
 	sheet->row.delimiter = sample->delimiter;
 	sheet->first_line = row_at(sample, first)->line;
 	sheet->title_count = first;
+	sheet->counts_rows =
+		sample->rows->len - first > 2 && numbers_the_rows(sample, first) == YES;
 	collect_comments(sheet);
-
-	above = first ? row_at(sample, first - 1) : NULL;
-	lacks_cell = above && lacks_index_cell(sample, above, first);
-	if (above && (lacks_cell || choice == HEADER_YES || can_be_header(sample, above))) {
-		sheet->header_line = above->line;
-		sheet->title_count--;
-		describe_columns(sheet, sample, first, above, lacks_cell);
-	} else {
-		describe_from_comment(sheet, sample, first);
-	}
+	if (first)
+		return describe_from_above(sheet, sample, first, choice, error);
+	describe_from_comment(sheet, sample, first);
 	return true;
 }
 
 bool layout_detect(struct sheet *sheet, enum header_choice header, GError **error)
 {
-	struct sample sample __attribute__((cleanup(sample_clear))) = best_sample(&sheet->lines);
+	struct sample sample __attribute__((cleanup(sample_clear))) = sample_best(&sheet->lines);
 
 	if (sample.typical)
 		return describe(sheet, &sample, header, error);
 	if (sample.error)
 		return reject(error, "%s", sample.error->message);
 	if (!sample.rows->len)
-		return reject(error, "%s: has no rows, only blank lines and comments", sheet->name);
+		return reject(error, "%s: has no rows%s, only blank lines and comments",
+			      sheet->name,
+			      sheet->lines.drained ? "" : " within the limit of its first MiB");
 	return reject(
 		error,
 		"%s:%zu: no row of numbers starts here or below; separate numbers with spaces, tabs, commas or semicolons",

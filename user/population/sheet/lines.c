@@ -65,7 +65,7 @@ static bool holds(const struct lines *lines, char byte)
 	return memchr(lines->next, byte, lines->end - lines->next);
 }
 
-static bool read_first_chunk(struct lines *lines, GError **error)
+static bool read_opening(struct lines *lines, GError **error)
 {
 	if (!read_chunk(lines, error))
 		return false;
@@ -75,6 +75,10 @@ static bool read_first_chunk(struct lines *lines, GError **error)
 		if (!convert_utf16(lines, lines->buffer, error))
 			return false;
 	}
+	/* The layout is found from what is buffered, so that must reach past a long preamble. */
+	while (!lines->drained && lines->end - lines->next <= MAX_LINE_BYTES)
+		if (!read_chunk(lines, error))
+			return false;
 	while (starts_with(lines, UTF8_MARK))
 		lines->next += strlen(UTF8_MARK);
 	if (holds(lines, '\0'))
@@ -119,7 +123,7 @@ bool lines_open(struct lines *lines, const char *path, GError **error)
 		return reject(error, "%s: is a folder; name a file in it", lines->name);
 	lines->file_size = status.st_size;
 	lines->buffer = lines->next = lines->end = g_malloc(BUFFER_BYTES);
-	return open_decompressor(lines, error) && read_first_chunk(lines, error);
+	return open_decompressor(lines, error) && read_opening(lines, error);
 }
 
 void lines_close(struct lines *lines)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/population/sheet/record.h"
 
+#include "user/base/text.h"
+
 #include <csv.h>
 #include <string.h>
 
@@ -162,6 +164,21 @@ static size_t comment_marker(struct span line)
 	       !starts_with_missing_value(line);
 }
 
+/* Cuts off a comment that follows a number, as in "1 2 # the knee" but not "run #2". */
+static struct span without_remark(struct span line)
+{
+	const char *mark = memchr(line.text, '#', line.length), *end = line.text + line.length;
+	struct span before;
+
+	if (!mark || (mark + 1 < end && !is_blank(mark[1])))
+		return line;
+	before = trim(line.text, mark);
+	if (!before.length || !is_blank(mark[-1]) ||
+	    !g_ascii_isdigit(before.text[before.length - 1]))
+		return line;
+	return (struct span){ line.text, before.text + before.length - line.text };
+}
+
 bool record_read(struct fields *record, struct lines *lines, GError **error)
 {
 	struct span line, content;
@@ -175,12 +192,13 @@ bool record_read(struct fields *record, struct lines *lines, GError **error)
 	record->count = record->width = 0;
 	record->comment.text = NULL;
 	record->starts_quoted = content.length && content.text[0] == '"';
+	record->indented = content.text > line.text;
 	if (marker)
 		record->comment = (struct span){ content.text + marker, content.length - marker };
 	else if (memchr(content.text, '"', content.length))
 		return split_quoted(record, line, lines, error);
 	else
-		record_split(record, line);
+		record_split(record, without_remark(line));
 	return true;
 }
 
@@ -206,10 +224,7 @@ bool cell_equals(struct span cell, const char *text)
 
 char *cell_text(struct span cell)
 {
-	char *text = g_utf8_make_valid(cell.text, cell.length);
+	g_autofree char *text = g_strndup(cell.text, cell.length);
 
-	for (char *c = text; *c; c++)
-		if (g_ascii_iscntrl(*c))
-			*c = ' ';
-	return text;
+	return text_printable(text);
 }

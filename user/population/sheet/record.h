@@ -14,7 +14,7 @@ struct fields {
 	struct span *cells;  /* trimmed and unquoted */
 	size_t count;
 	size_t width; /* ->count without the empty cells at the end; 0 for a blank or comment */
-	bool starts_quoted;
+	bool starts_quoted, indented;
 	size_t capacity;
 	GString *unquoted;
 };

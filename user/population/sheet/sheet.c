@@ -51,6 +51,48 @@ static bool reject_ragged(const struct sheet *sheet, GError **error)
 		      sheet->column_count);
 }
 
+static bool is_total(struct span label)
+{
+	static const char *const labels[] = { "total", "totals", "grand total",
+					      "sum",   "mean",	 "average" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
+		if (label.length == strlen(labels[i]) &&
+		    !g_ascii_strncasecmp(label.text, labels[i], label.length))
+			return true;
+	return false;
+}
+
+static bool accept_row(struct sheet *sheet, GError **error)
+{
+	const struct fields *row = &sheet->row;
+
+	if (row->count < sheet->column_count || row->width > sheet->column_count)
+		return reject_ragged(sheet, error);
+	sheet->total_line = 0;
+	if (row->cells[0].length && g_ascii_isalpha(*row->cells[0].text) &&
+	    is_total(row->cells[0])) {
+		sheet->total_line = row->line;
+		sheet->total_count++;
+	}
+	return true;
+}
+
+/* Reports what only the whole file shows. */
+static void check_ending(const struct sheet *sheet, GError **error)
+{
+	if (sheet->total_line && sheet->total_count == 1)
+		(void)reject(
+			error,
+			"%s:%zu: the last row sums up the others; remove it, or relabel it if it is data",
+			sheet->name, sheet->total_line);
+	else if (sheet->mark && !sheet->mark_is_certain)
+		(void)reject(
+			error,
+			"%s may hold a decimal %s or a thousands separator; pass --decimal %s, or save the file without thousands separators",
+			sheet->first_marked, mark_name(sheet->mark), mark_name(sheet->mark));
+}
+
 bool sheet_next(struct sheet *sheet, GError **error)
 {
 	struct fields *row = &sheet->row;
@@ -58,16 +100,11 @@ bool sheet_next(struct sheet *sheet, GError **error)
 	sheet->after_break = false;
 	while (record_read(row, &sheet->lines, error)) {
 		if (row->width && row->line >= sheet->first_line)
-			return (row->count >= sheet->column_count &&
-				row->width <= sheet->column_count) ||
-			       reject_ragged(sheet, error);
+			return accept_row(sheet, error);
 		sheet->after_break = true;
 	}
-	if (!*error && sheet->mark && !sheet->mark_is_certain)
-		return reject(
-			error,
-			"%s may hold a decimal %s or a thousands separator; pass --decimal %s, or save the file without thousands separators",
-			sheet->first_marked, mark_name(sheet->mark), mark_name(sheet->mark));
+	if (!*error)
+		check_ending(sheet, error);
 	return false;
 }
 

@@ -39,6 +39,7 @@ struct sheet {
 	size_t header_line;   /* 0 for none */
 	size_t title_count;   /* lines of text skipped above the header */
 	bool doubtful_header; /* the first row, "0,1", was read as data but may be from pandas */
+	bool counts_rows;     /* the first column runs 0, 1, 2 or 1, 2, 3 */
 	char mark;	      /* the decimal mark; 0 until one has been seen */
 
 	struct fields row; /* after sheet_next(), a cell a column */
@@ -46,6 +47,7 @@ struct sheet {
 
 	struct lines lines;
 	size_t first_line;
+	size_t total_count, total_line; /* rows labelled as totals; ->row's line if it is one */
 	bool mark_is_certain;
 	char *first_marked; /* the place and text of the number that set ->mark */
 };
