@@ -60,12 +60,23 @@ static inline char *instance_address(const struct instance *instance, uint32_t o
 	return instance_part(instance, INSTANCE_TEXT) + offset;
 }
 
-/* Calls one of image->entries. FS must point at image->thread_pointer. */
-static inline CALLS_IMAGE void instance_call(const struct instance *instance, uint32_t entry)
-{
-	void (*enter)(void *) = (void *)instance_address(instance, instance->image->entries.enter);
+typedef void image_entrance(void *entry);
 
-	enter(instance_address(instance, entry));
+static inline image_entrance *instance_entrance(const struct instance *instance)
+{
+	return (image_entrance *)instance_address(instance, instance->image->entries.enter);
+}
+
+/* FS must point at image->thread_pointer. */
+static inline CALLS_IMAGE void enter_image(image_entrance *enter, void *entry)
+{
+	enter(entry);
+}
+
+/* Calls one of image->entries. */
+static inline void instance_call(const struct instance *instance, uint32_t entry)
+{
+	enter_image(instance_entrance(instance), instance_address(instance, entry));
 }
 
 /* The bytes at the start of the heap that the workload may have touched. */

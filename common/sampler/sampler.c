@@ -15,6 +15,17 @@ union spare_sample {
 	uint64_t words[sizeof(struct pmc_sample) / sizeof(uint64_t) + PMC_MAX_COUNTERS];
 };
 
+/* What each sample needs, worked out once so that little runs between two operations. */
+struct trigger {
+	image_entrance *enter;
+	void *probe;
+	struct pmc_control *control;
+	struct sampler_reader *reader;
+	const volatile uint32_t *interruptions;
+	size_t counters;
+	bool serialise;
+};
+
 static uint64_t read_ticks(void)
 {
 	uint32_t low, high;
@@ -95,28 +106,45 @@ bool sampler_prepare(struct sampler *sampler)
 	return true;
 }
 
-static inline __attribute__((always_inline)) void
-take_sample(struct sampler *sampler, uint32_t probe, struct pmc_sample *sample)
+static struct trigger trigger_for(const struct sampler *sampler, enum pmc_target target)
 {
-	const struct pmc_control *control = sampler->instance->control;
-	uint32_t interruptions = sampler->interruptions ? *sampler->interruptions : 0;
-	uint32_t counters = probe_counters(sampler);
+	static const uint32_t never_interrupted;
+	const struct instance *instance = sampler->instance;
 
-	if (sampler->reader)
-		sampler->reader->before(sampler->reader);
-	if (sampler->serialise)
-		drain_pipeline();
-	instance_call(sampler->instance, probe);
-	if (sampler->serialise)
-		drain_pipeline();
+	return (struct trigger){
+		.enter = instance_entrance(instance),
+		.probe = instance_address(instance, probe_entry(sampler, target)),
+		.control = instance->control,
+		.reader = sampler->reader,
+		.interruptions = sampler->interruptions ?: &never_interrupted,
+		.counters = probe_counters(sampler),
+		.serialise = sampler->serialise,
+	};
+}
+
+static inline __attribute__((always_inline)) void take_sample(const struct trigger *trigger,
+							      struct pmc_sample *sample)
+{
+	const struct pmc_control *control = trigger->control;
+	uint32_t interruptions = *trigger->interruptions;
+
 	sample->flags = 0;
-	if (sampler->reader)
-		sampler->reader->after(sampler->reader, sample);
-	if (sampler->interruptions && *sampler->interruptions != interruptions)
+	if (trigger->serialise) {
+		drain_pipeline();
+		enter_image(trigger->enter, trigger->probe);
+		drain_pipeline();
+	} else if (trigger->reader) {
+		trigger->reader->before(trigger->reader);
+		enter_image(trigger->enter, trigger->probe);
+		trigger->reader->after(trigger->reader, sample);
+	} else {
+		enter_image(trigger->enter, trigger->probe);
+	}
+	if (*trigger->interruptions != interruptions)
 		sample->flags |= PMC_SAMPLE_INTERRUPTED;
 	sample->result = (uint8_t)control->result;
 	sample->ticks = control->ended - control->started;
-	for (uint32_t i = 0; i < counters; i++)
+	for (size_t i = 0; i < trigger->counters; i++)
 		sample->counts[i] = (uint32_t)(control->after[i] - control->before[i]);
 }
 
@@ -127,42 +155,48 @@ static void note_if_long(struct sampler *sampler, struct pmc_sample *sample)
 }
 
 /* The hot loop, for PMC_MEASURE and PMC_CALIBRATE. It ends with the stretch or the budget. */
-static void measure(struct sampler *sampler, const struct pmc_stretch *stretch, uint64_t closing)
+static __attribute__((__noinline__)) void
+measure(struct sampler *sampler, const struct pmc_stretch *stretch, uint64_t closing)
 {
 	static const enum pmc_target targets[2][2] = {
 		{ PMC_TARGET_BASELINE, PMC_TARGET_BASELINE_BATCH },
 		{ PMC_TARGET_OPERATION, PMC_TARGET_BATCH },
 	};
-	struct pmc_control *control = sampler->instance->control;
-	struct pmc_replay *replay = sampler->replay;
 	bool real = stretch->action == PMC_MEASURE;
-	uint32_t probe = probe_entry(sampler, targets[real][stretch->operations > 1]);
-	uint32_t consumed = real ? stretch->operations : 0;
-	struct pmc_sample *sample;
+	const struct trigger trigger = trigger_for(sampler, targets[real][stretch->operations > 1]);
+	struct pmc_replay *replay = sampler->replay;
+	uint64_t batch = stretch->operations, consumed = real ? batch : 0;
+	uint64_t wanted = stretch->count - sampler->done, left = wanted;
+	uintptr_t point = next_point(sampler), step = consumed * sampler->stride;
+	size_t size = pmc_sample_size(replay->counters);
+	char *sample = (char *)pmc_replay_sample(replay, replay->samples);
 
 	do {
-		sample = pmc_replay_sample(replay, replay->samples++);
-		control->point = next_point(sampler);
-		control->batch = stretch->operations;
-		take_sample(sampler, probe, sample);
+		trigger.control->point = point;
+		trigger.control->batch = batch;
+		take_sample(&trigger, (struct pmc_sample *)sample);
 		sampler->operations += consumed;
-	} while (++sampler->done < stretch->count && control->ended < closing);
-	note_if_long(sampler, sample);
+		point += step;
+		sample += size;
+	} while (--left && trigger.control->ended < closing);
+	sampler->done += wanted - left;
+	replay->samples += wanted - left;
+	note_if_long(sampler, pmc_replay_sample(replay, replay->samples - 1));
 }
 
 static void repeat(struct sampler *sampler, const struct pmc_stretch *stretch)
 {
 	struct pmc_replay *replay = sampler->replay;
-	uint32_t probe = probe_entry(sampler, PMC_TARGET_OPERATION);
+	const struct trigger trigger = trigger_for(sampler, PMC_TARGET_OPERATION);
 	union spare_sample spare;
 
-	sampler->instance->control->point = next_point(sampler);
+	trigger.control->point = next_point(sampler);
 	if (sampler->done < PRIMING_RUNS) {
-		take_sample(sampler, probe, &spare.sample);
+		take_sample(&trigger, &spare.sample);
 	} else {
 		struct pmc_sample *sample = pmc_replay_sample(replay, replay->samples++);
 
-		take_sample(sampler, probe, sample);
+		take_sample(&trigger, sample);
 		note_if_long(sampler, sample);
 	}
 	if (++sampler->done == stretch_calls(stretch))

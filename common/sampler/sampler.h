@@ -44,7 +44,7 @@ struct sampler {
 	struct pmc_replay *replay; /* with ->counters set, and room for every sample */
 	void *snapshot_memory;	   /* snapshot_size() bytes, where the script repeats */
 	uint64_t budget;	   /* TSC ticks a window; at most SAMPLER_LONG_TICKS */
-	bool serialise;		   /* CPUID around each sample */
+	bool serialise;		   /* CPUID around each sample; not with a reader */
 	void (*relax)(void);	   /* called during long work between windows; may be NULL */
 
 	/* The host may change these between windows. */
