@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_REPEATS 100000
+#define USUAL_ISOLATED_REPEATS 1000
 
 static bool parse_optional_count(const struct option_spec *option, const char *text, void *field,
 				 GError **error)
@@ -169,6 +170,13 @@ bool job_check(const struct job *job, bool is_archive, GError **error)
 		return reject(error, "%s takes no population, so has no generations; use --per run",
 			      job->workload);
 	return true;
+}
+
+uint64_t job_repeats(const struct job *job)
+{
+	if (job->repeats)
+		return job->repeats;
+	return job->at.given ? USUAL_ISOLATED_REPEATS : JOB_USUAL_REPEATS;
 }
 
 const char *job_backend(const struct job *job)

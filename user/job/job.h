@@ -8,6 +8,7 @@
 
 #define JOB_BACKENDS "kernel|user|papi"
 #define JOB_MAX_SETTINGS 64
+#define JOB_USUAL_REPEATS 5
 #define SNIPPET_WORKLOAD "asm" /* the workload that --asm makes */
 
 enum cache_state {
@@ -62,6 +63,9 @@ const char *job_setting(const struct job *job, const char *name);
 
 /* Refuses options that contradict each other or the kind of workload. */
 bool job_check(const struct job *job, bool is_archive, GError **error);
+
+/* --repeat, or else how many samples of each operation are taken by default. */
+uint64_t job_repeats(const struct job *job);
 
 /* --backend, else PMCCTL_BACKEND, else "kernel". */
 const char *job_backend(const struct job *job);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/measure/bench.h"
 
+#include "user/machine/sibling.h"
 #include "user/measure/contender.h"
 
 #include <math.h>
@@ -148,6 +149,16 @@ static void level_work(const struct heat *heat)
 			heat->contenders[i].operations = fewest;
 }
 
+static bool replay_and_watch(struct heat *heat, GError **error)
+{
+	struct sibling_mark mark = sibling_mark(heat->backend->cpu);
+
+	if (!heat_replay(heat, error))
+		return false;
+	sibling_notice(&mark, heat->observer);
+	return true;
+}
+
 static bool run_heat(const struct bench *bench, struct heat *heat, GError **error)
 {
 	if (!run_stage(bench, heat, contender_schedule, error) ||
@@ -155,8 +166,10 @@ static bool run_heat(const struct bench *bench, struct heat *heat, GError **erro
 	    !run_stage(bench, heat, contender_choose_work, error))
 		return false;
 	level_work(heat);
-	return run_stage(bench, heat, contender_rehearse, error) &&
-	       run_stage(bench, heat, contender_plan, error) && heat_replay(heat, error) &&
+	return run_stage(bench, heat, contender_admit, error) &&
+	       run_stage(bench, heat, contender_rehearse, error) &&
+	       run_stage(bench, heat, contender_plan, error) && replay_and_watch(heat, error) &&
+	       run_stage(bench, heat, contender_meter, error) &&
 	       run_stage(bench, heat, contender_record, error);
 }
 

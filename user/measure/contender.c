@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/measure/contender.h"
 
+#include "user/backend/shared.h"
+
 #include <string.h>
 
 #define DEFAULT_TIMEOUT_SECONDS 5
@@ -12,6 +14,8 @@
 #define UNREHEARSED_OPERATIONS 100
 #define SLOW_COUNTER_OPERATIONS 10
 #define TICKS_A_SAMPLE 200 /* roughly; only progress depends on it */
+
+const struct pass no_counters;
 
 static double seconds_of(const struct heat *heat, uint64_t ticks)
 {
@@ -57,9 +61,16 @@ bool contender_schedule(struct contender *contender, const struct heat *heat, GE
 
 	contender->schedule = schedule_new(job->events, job->events_file, &heat->backend->abilities,
 					   heat->observer, error);
-	if (contender->schedule && job->privileged && contender_counts(contender, EVENT_COST))
+	if (!contender->schedule)
+		return false;
+	if (job->privileged && contender_counts(contender, EVENT_COST))
 		return reject(error, "costs come from a rehearsal, which --privileged skips");
-	return contender->schedule;
+	if (!contender_counts(contender, EVENT_ENERGY))
+		return true;
+	if (job->at.given)
+		return reject(error, "energy is counted over whole replays; leave out --at");
+	contender->energy = energy_open(heat->backend->cpu, error);
+	return contender->energy;
 }
 
 bool contender_build(struct contender *contender, const struct heat *heat, GError **error)
@@ -123,6 +134,37 @@ bool contender_choose_work(struct contender *contender, const struct heat *heat,
 			      job->at.value, population->name, population->count - 1);
 	return reject(error, "--operations %lu is more than the %zu points of %s", job->operations,
 		      population->count, population->name);
+}
+
+/* Each event's raw counts and values, and the one replay that is on its way. */
+static double sample_bytes(const struct contender *contender)
+{
+	const struct job *job = contender->job;
+	double columns = contender->schedule->event_count + contender->schedule->pass_count - 1;
+	double samples = job->per == PER_INSERT && !job->at.given ? contender->operations : 1;
+
+	if (job->per == PER_GENERATION)
+		samples = contender->population->generation_count;
+	return samples * (columns * (job_repeats(job) + 1) * sizeof(uint64_t) +
+			  pmc_sample_size(contender->schedule->passes->count));
+}
+
+bool contender_admit(struct contender *contender, const struct heat *heat, GError **error)
+{
+	g_autofree char *needed = NULL;
+	double bytes = 0;
+
+	for (const struct contender *rival = heat->contenders; rival <= contender; rival++)
+		if (!contender_failed(rival))
+			bytes += sample_bytes(rival);
+	if (check_memory(bytes, "", NULL))
+		return true;
+	needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+	return fail(
+		error,
+		"the samples would take %s, which is more memory than this machine can spare; "
+		"use a smaller --repeat or --operations, fewer events, or --per generation or run",
+		needed);
 }
 
 static bool rehearse_costs(struct contender *contender, const struct heat *heat, GError **error)
@@ -246,5 +288,6 @@ void contender_clear(struct contender *contender)
 	g_clear_pointer(&contender->plan, plan_free);
 	g_clear_pointer(&contender->costs, rehearsal_free);
 	g_clear_pointer(&contender->rehearsal, rehearsal_free);
+	g_clear_pointer(&contender->energy, energy_free);
 	g_clear_pointer(&contender->schedule, schedule_free);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "user/backend/rehearsal.h"
+#include "user/machine/energy.h"
 #include "user/measure/bench.h"
 #include "user/measure/tally.h"
 
@@ -26,7 +27,8 @@ struct contender {
 	struct plan *plan;
 	GArray *checking_script; /* NULL unless every result is to be checked */
 	GArray *columns;
-	double effort; /* of one replay, for the progress bar */
+	double effort;	       /* of one replay, for the progress bar */
+	struct energy *energy; /* NULL unless it was asked for */
 	double joules;
 };
 
@@ -56,12 +58,14 @@ static inline bool contender_failed(const struct contender *contender)
 /* The stages, in order. Each starts from a contender that has not failed. */
 typedef bool contender_stage(struct contender *contender, const struct heat *heat, GError **error);
 
-contender_stage contender_schedule;    /* sets ->schedule */
+contender_stage contender_schedule;    /* sets ->schedule and ->energy */
 contender_stage contender_build;       /* ->image */
 contender_stage contender_choose_work; /* ->operations */
+contender_stage contender_admit;       /* refuses samples that cannot fit in memory */
 contender_stage contender_rehearse;    /* ->rehearsal and ->costs */
 contender_stage contender_plan;	       /* ->plan, ->checking_script and ->columns */
 bool heat_replay(struct heat *heat, GError **error);
+contender_stage contender_meter;  /* ->joules */
 contender_stage contender_record; /* the trial's measurement */
 
 void contender_clear(struct contender *contender);
@@ -70,6 +74,8 @@ bool contender_counts(const struct contender *contender, enum event_kind kind);
 
 /* Whether the number of operations is ours to choose. */
 bool contender_has_default_work(const struct contender *contender);
+
+extern const struct pass no_counters;
 
 /* One replay of @script. */
 struct step contender_step(const struct contender *contender, const GArray *script,

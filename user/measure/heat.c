@@ -5,8 +5,6 @@
 #define DEFAULT_WARMUPS 1
 #define MAX_RETRIES 3
 
-static const struct pass no_counters;
-
 enum purpose {
 	TO_WARM_UP,
 	TO_CHECK_RESULTS,

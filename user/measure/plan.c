@@ -4,17 +4,12 @@
 #include "common/uapi/replay.h"
 #include "user/job/segment.h"
 
-#define DEFAULT_ROUNDS 5
+/* Samples of each probe, over all rounds. Slow counters take fewer, and fewer repeats of --at. */
+#define USUAL_CALIBRATIONS 500
+#define SLOW_CALIBRATIONS 10
+#define SLOW_ISOLATED_REPEATS 20
 
 const uint32_t calibration_operations[CALIBRATIONS] = { 1, 2, 1026 };
-
-/* How many samples to take where the user does not say. */
-struct allowance {
-	size_t isolated_repeats;
-	size_t calibrations; /* of each probe, over all rounds */
-};
-
-static const struct allowance usual_allowance = { 1000, 500 }, slow_allowance = { 20, 10 };
 
 static void append(GArray *script, enum pmc_action action, uint32_t operations, uint64_t count)
 {
@@ -93,13 +88,14 @@ static void append_batches(struct plan *plan, const struct plan_request *request
 }
 
 /* The samples of --at are shared equally among a few rounds, so that rivals take turns. */
-static void count_rounds(struct plan *plan, const struct job *job, size_t isolated_repeats)
+static void count_rounds(struct plan *plan, const struct plan_request *request)
 {
-	size_t repeats = job->at.given ? isolated_repeats : DEFAULT_ROUNDS;
+	const struct job *job = request->job;
+	size_t repeats = job_repeats(job);
 
-	if (job->repeats)
-		repeats = job->repeats;
-	plan->rounds = job->at.given ? DEFAULT_ROUNDS : repeats;
+	if (request->slow_counters && job->at.given && !job->repeats)
+		repeats = SLOW_ISOLATED_REPEATS;
+	plan->rounds = job->at.given ? JOB_USUAL_REPEATS : repeats;
 	while (repeats % plan->rounds)
 		plan->rounds--;
 	plan->repeats_per_round = repeats / plan->rounds;
@@ -107,16 +103,15 @@ static void count_rounds(struct plan *plan, const struct job *job, size_t isolat
 
 struct plan *plan_new(const struct plan_request *request)
 {
-	const struct allowance *allowance =
-		request->slow_counters ? &slow_allowance : &usual_allowance;
+	size_t calibrations = request->slow_counters ? SLOW_CALIBRATIONS : USUAL_CALIBRATIONS;
 	const struct job *job = request->job;
 	struct plan *plan = g_new0(struct plan, 1);
 
-	count_rounds(plan, job, allowance->isolated_repeats);
+	count_rounds(plan, request);
 	plan->script = begin_script();
 	plan->probes = job->per == PER_INSERT ? 1 : CALIBRATIONS;
 	/* The extra one meets a cold probe, and the median sets it aside. */
-	plan->calibrations = MAX(allowance->calibrations / plan->rounds, 2) + 1;
+	plan->calibrations = MAX(calibrations / plan->rounds, 2) + 1;
 	for (size_t probe = 0; probe < plan->probes; probe++)
 		append(plan->script, PMC_CALIBRATE, calibration_operations[probe],
 		       plan->calibrations);

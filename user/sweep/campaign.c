@@ -5,7 +5,7 @@
 
 /* A batch is held in memory, and is what an interruption loses. Only rivals may take it further. */
 #define BATCH_POINTS 64
-#define BATCH_OPERATIONS 8e6
+#define BATCH_OPERATIONS 2e7
 #define MOST_RIVALS 256
 #define REPORT_SECONDS 60
 
@@ -56,32 +56,42 @@ static void task_clear(void *task)
 	g_free(((struct task *)task)->key);
 }
 
-/* All that makes a stored measurement stand for @point: its options, code, input and machine. */
-static char *point_key(const struct point *point, struct bench *bench, GError **error)
+/* Empty where the image does not build; the point then fails in its turn. */
+static const char *image_hash(const struct point *point, struct bench *bench,
+			      enum image_variant variant)
 {
-	const struct backend *backend = bench_backend(bench, &point->job, error);
 	const struct image *image = workshop_image(bench_workshop(bench), &point->job,
-						   point->objectives, IMAGE_MEASURED, NULL);
-	g_autofree char *identity = NULL;
-	struct machine machine;
+						   point->objectives, variant, NULL);
 
-	if (!backend)
-		return NULL;
-	machine_describe(&machine, backend->cpu);
-	identity = g_strdup_printf("%s%s\n%s\n%s\n%s", point->label, image ? image->hash : "",
-				   point->input_hash ? point->input_hash : "", backend->name,
-				   machine.cpu);
+	return image ? image->hash : "";
+}
+
+/* All that makes a stored measurement stand for @point: its options, code, input and machine. */
+static char *point_key(const struct point *point, struct bench *bench)
+{
+	g_autofree char *identity = g_strjoin(
+		"\n", point->label, point->apparatus, image_hash(point, bench, IMAGE_MEASURED),
+		point->counts_costs ? image_hash(point, bench, IMAGE_COSTS) : "", point->input_hash,
+		NULL);
+
 	return hash_text(identity, strlen(identity));
+}
+
+/* In operations, over all replays. */
+static double point_work(const struct point *point)
+{
+	return point->operations *
+	       (point->job.at.given ? JOB_USUAL_REPEATS : job_repeats(&point->job));
 }
 
 static bool find_tasks(struct campaign *campaign, const struct sweep *sweep, GError **error)
 {
 	for (size_t i = 0; i < sweep->points->len; i++) {
 		const struct point *point = sweep->points->pdata[i];
-		g_autofree char *key = point_key(point, campaign->bench, error);
+		g_autofree char *key = point_key(point, campaign->bench);
 		bool stored;
 
-		if (!key || !store_contains(campaign->store, key, &stored, error) ||
+		if (!store_contains(campaign->store, key, &stored, error) ||
 		    !observer_progress(campaign->observer, "Building",
 				       (double)i / sweep->points->len, error))
 			return false;
@@ -89,7 +99,7 @@ static bool find_tasks(struct campaign *campaign, const struct sweep *sweep, GEr
 			struct task task = { point, g_steal_pointer(&key) };
 
 			g_array_append_val(campaign->tasks, task);
-			campaign->work += point->operations;
+			campaign->work += point_work(point);
 		}
 	}
 	return true;
@@ -101,15 +111,15 @@ static size_t size_batch(struct campaign *campaign, size_t first)
 	const struct point *last = task_at(campaign, first)->point;
 	size_t size = 1;
 
-	campaign->batch_work = last->operations;
+	campaign->batch_work = point_work(last);
 	for (; first + size < campaign->tasks->len && size < MOST_RIVALS; size++) {
 		const struct point *next = task_at(campaign, first + size)->point;
 		bool full = size >= BATCH_POINTS ||
-			    campaign->batch_work + next->operations > BATCH_OPERATIONS;
+			    campaign->batch_work + point_work(next) > BATCH_OPERATIONS;
 
 		if (next->group != last->group || (full && next->contest != last->contest))
 			break;
-		campaign->batch_work += next->operations;
+		campaign->batch_work += point_work(next);
 		last = next;
 	}
 	return size;

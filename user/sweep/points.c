@@ -94,6 +94,12 @@ static void make_job(struct point *point)
 		point->job.workload = SNIPPET_WORKLOAD;
 }
 
+/* Each deal starts one shard later, or one shard could get all the largest values of an axis. */
+static bool shard_takes(struct shard shard, size_t group)
+{
+	return !shard.count || (group + group / shard.count) % shard.count == shard.number - 1;
+}
+
 /* Leaves out a point that came before, or that belongs to another shard. */
 static void add_point(struct expansion *expansion, GPtrArray *choices)
 {
@@ -102,11 +108,10 @@ static void add_point(struct expansion *expansion, GPtrArray *choices)
 	g_autofree char *contest = label_choices(choices, names_contest);
 	size_t group = number_label(expansion->groups, *input ? input : contest);
 	size_t earlier_points = g_hash_table_size(expansion->labels);
-	struct shard shard = expansion->shard;
 	struct point *point;
 
 	if (number_label(expansion->labels, label) < earlier_points ||
-	    (shard.count && group % shard.count != shard.number - 1))
+	    !shard_takes(expansion->shard, group))
 		return;
 	point = g_new0(struct point, 1);
 	point->choices = g_ptr_array_ref(choices);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 #define USUAL_GENERATIONS 100
-#define USUAL_STEPS 1000
+/* pmcctl run goes by the clock, but a point must be the same work on every node and attempt. */
+#define USUAL_STEPS "100"
 
 /* Where @message first names the option @key, or NULL. */
 static const char *mention(const char *message, const char *key)
@@ -92,8 +93,9 @@ bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *obs
 		    !job_check(&point->job, is_archive, error))
 			return point_blame(sweep, point, WORKLOAD_KEY, error);
 		if (!is_archive) {
-			point->operations =
-				point->job.operations ? point->job.operations : USUAL_STEPS;
+			if (!point->job.operations && !point->job.at.given)
+				job_set(&point->job, "operations", USUAL_STEPS, NULL);
+			point->operations = MAX(point->job.operations, 1);
 		} else if (previewed && previewed->group == point->group) {
 			point->input_hash = previewed->input_hash;
 			point->objectives = previewed->objectives;
@@ -109,31 +111,51 @@ bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *obs
 	return true;
 }
 
-bool sweep_survey_machine(const struct sweep *sweep, struct bench *bench, GError **error)
+static bool preview_apparatus(const struct sweep *sweep, struct point *point, struct bench *bench,
+			      GError **error)
 {
-	g_autoptr(GHashTable) checked =
+	const struct job *job = &point->job;
+	const struct backend *backend = bench_backend(bench, job, error);
+	g_autoptr(GString) apparatus = g_string_new(NULL);
+	OWNED(schedule) schedule = NULL;
+	struct machine machine;
+
+	if (!backend)
+		return (job->backend || job->cpu) && point_blame(sweep, point, "backend", error);
+	schedule = schedule_new(job->events, job->events_file, &backend->abilities, NULL, error);
+	if (!schedule)
+		return point_blame(sweep, point, "events", error);
+	machine_describe(&machine, backend->cpu);
+	g_string_printf(apparatus, "%s\n%s\n", backend->name, machine.cpu);
+	for (size_t i = 0; i < schedule->event_count; i++) {
+		g_string_append_printf(apparatus, "%s\n", schedule->events[i].encoding);
+		point->counts_costs |= schedule->events[i].kind == EVENT_COST;
+	}
+	point->apparatus = g_intern_string(apparatus->str);
+	return true;
+}
+
+bool sweep_survey_machine(struct sweep *sweep, struct bench *bench, GError **error)
+{
+	g_autoptr(GHashTable) previews =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	for (size_t i = 0; i < sweep->points->len; i++) {
-		const struct point *point = sweep->points->pdata[i];
+		struct point *point = sweep->points->pdata[i];
 		const struct job *job = &point->job;
-		OWNED(schedule) schedule = NULL;
-		const struct backend *backend;
-
 		/* Interned strings are equal where their addresses are. */
-		if (!g_hash_table_add(checked,
-				      g_strdup_printf("%p %p %p %p", job->backend, job->cpu,
-						      job->events, job->events_file)))
-			continue;
-		backend = bench_backend(bench, job, error);
-		if (!backend && !job->backend && !job->cpu)
+		g_autofree char *key = g_strdup_printf("%p %p %p %p", job->backend, job->cpu,
+						       job->events, job->events_file);
+		const struct point *previewed = g_hash_table_lookup(previews, key);
+
+		if (previewed) {
+			point->apparatus = previewed->apparatus;
+			point->counts_costs = previewed->counts_costs;
+		} else if (preview_apparatus(sweep, point, bench, error)) {
+			g_hash_table_insert(previews, g_steal_pointer(&key), point);
+		} else {
 			return false;
-		if (!backend)
-			return point_blame(sweep, point, "backend", error);
-		schedule = schedule_new(job->events, job->events_file, &backend->abilities, NULL,
-					error);
-		if (!schedule)
-			return point_blame(sweep, point, "events", error);
+		}
 	}
 	return true;
 }

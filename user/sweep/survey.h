@@ -10,7 +10,7 @@ bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *obs
 		  GError **error);
 
 /* Checks that this machine has each point's CPU and backend, and can count its events. */
-bool sweep_survey_machine(const struct sweep *sweep, struct bench *bench, GError **error);
+bool sweep_survey_machine(struct sweep *sweep, struct bench *bench, GError **error);
 
 /* Starts @error with the line of the option that it names, or else that of @likely_key. */
 bool point_blame(const struct sweep *sweep, const struct point *point, const char *likely_key,

@@ -19,6 +19,10 @@ struct point {
 	unsigned int objectives; /* 0 where the workload takes no population */
 	const char *input_hash;	 /* interned; of an optimiser's first generation only */
 	double operations;	 /* an estimate */
+
+	/* Set by sweep_survey_machine(). */
+	const char *apparatus; /* its backend, CPU model and events' encodings; interned */
+	bool counts_costs;
 };
 
 struct sweep {
