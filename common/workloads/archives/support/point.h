@@ -49,9 +49,24 @@ static inline enum relation compare(const double *member, const double *candidat
 	return nowhere_worse(candidate, member) ? CANDIDATE_DOMINATES : INCOMPARABLE;
 }
 
+static inline double squared_distance(const double *a, const double *b)
+{
+	double sum = 0;
+
+#pragma GCC unroll 8
+	for (int i = 0; i < OBJECTIVES; i++)
+		sum += (a[i] - b[i]) * (a[i] - b[i]);
+	return sum;
+}
+
 /* Returns the end of the copy, where the next point of a packed array goes. */
+static inline double *copy_points(double *to, const void *from, size_t count)
+{
+	memcpy(to, from, count * POINT_BYTES);
+	return to + count * OBJECTIVES;
+}
+
 static inline double *copy_point(double *to, const double *from)
 {
-	memcpy(to, from, POINT_BYTES);
-	return to + OBJECTIVES;
+	return copy_points(to, from, 1);
 }
