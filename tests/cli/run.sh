@@ -53,10 +53,13 @@ test_one_insert_is_measured_again_and_again() {
 	local cache
 	write_points
 	for cache in warm cold; do
-		pmcctl run list --population points --at 3 --cache $cache --repeat 30 \
+		pmcctl run list --population points --at 3 --cache $cache --repeat 30 -e time \
 			--samples samples --format json >out
 		expect_equal '1 30' "$(jq '.results[0] | .operations, .repeats' out | xargs)"
 		expect_equal 'list,1,3,replaced,2' "$(tail -n +2 samples | cut -d, -f1-5 | uniq)"
+		expect_equal 31 "$(wc -l <samples)"
+		jq -e --argjson most "$(cut -d, -f6 samples | sort -g | tail -n 1)" \
+			'.results[0].events.time | (.max - $most | fabs) < 0.001 and .total == .median' out
 	done
 	expect_error 2 'points are 0 to 5' pmcctl run list --population points --at 6
 }

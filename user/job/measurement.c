@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/job/measurement.h"
 
+#include <math.h>
 #include <string.h>
 
 void series_clear(struct series *series)
@@ -31,6 +32,13 @@ const struct series *measurement_series(const struct measurement *measurement, c
 			return series;
 	}
 	return NULL;
+}
+
+struct spread series_spread(const struct measurement *measurement, const struct series *series)
+{
+	if (measurement->isolated && !isnan(series->values[0]))
+		return (struct spread){ series->repeat_totals, series->repeats };
+	return (struct spread){ series->values, measurement->sample_count };
 }
 
 const char *measurement_setting(const struct measurement *measurement, const char *name)

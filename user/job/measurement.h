@@ -82,5 +82,13 @@ DEFINE_OWNED(measurement)
 /* The series with this name or portable name, or NULL. */
 const struct series *measurement_series(const struct measurement *measurement, const char *name);
 
+/* What describes the spread of @series: its values or, with --at, its one sample's repeats. */
+struct spread {
+	const double *values;
+	size_t count;
+};
+
+struct spread series_spread(const struct measurement *measurement, const struct series *series);
+
 /* The value of the option called @name, or NULL. */
 const char *measurement_setting(const struct measurement *measurement, const char *name);

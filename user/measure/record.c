@@ -199,6 +199,21 @@ static void name_gaps(const struct series *series, const struct contender *conte
 			series->repeats);
 }
 
+/* The repeats of --at are its distribution, which must hold only what was counted. */
+static void drop_disturbed(struct series *series)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < series->repeats; i++) {
+		if (series->raw[i] & RAW_DISTURBED)
+			continue;
+		series->raw[kept] = series->raw[i];
+		series->repeat_totals[kept++] = series->repeat_totals[i];
+	}
+	if (kept)
+		series->repeats = kept;
+}
+
 static bool record_counts(struct series *series, const struct event *event,
 			  const struct contender *contender, struct observer *observer,
 			  GError **error)
@@ -217,6 +232,8 @@ static bool record_counts(struct series *series, const struct event *event,
 				"Some long samples were switched out in every repeat; their time off the CPU was subtracted");
 	}
 	name_gaps(series, contender, observer);
+	if (contender->job->at.given)
+		drop_disturbed(series);
 	return true;
 }
 

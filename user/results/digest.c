@@ -37,17 +37,22 @@ struct digest *digest_new(const struct measurement *measurement, GError **error)
 
 	digest->run = measurement_outline(measurement);
 	digest->statistics = g_new(struct statistics, measurement->series_count);
-	for (size_t i = 0; i < measurement->series_count; i++)
-		if (!statistics_of(measurement->series[i].values, measurement->sample_count,
-				   &digest->statistics[i], error))
+	for (size_t i = 0; i < measurement->series_count; i++) {
+		const struct series *series = &measurement->series[i];
+		struct spread spread = series_spread(measurement, series);
+
+		if (!statistics_of(spread.values, spread.count, &digest->statistics[i], error))
 			return NULL;
+		if (measurement->isolated)
+			digest->statistics[i].total = series->values[0];
+		if (series == deciding)
+			histogram_add(&digest->histogram, spread.values, spread.count);
+	}
 	for (size_t i = 0; i < measurement->generation_count; i++) {
 		for (int outcome = 0; outcome < OUTCOMES; outcome++)
 			digest->outcomes[outcome] += measurement->generations[i].outcomes[outcome];
 		digest->size = measurement->generations[i].size;
 	}
-	if (deciding)
-		histogram_add(&digest->histogram, deciding->values, measurement->sample_count);
 	return g_steal_pointer(&digest);
 }
 

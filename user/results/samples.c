@@ -133,6 +133,19 @@ static char *put_position(char *end, struct generation_cursor *cursor, size_t sa
 	return generation ? put_count(end, generation->size) : end;
 }
 
+/* With --at, a row is a repeat. A cost has one value for them all. */
+static double cell(const struct measurement *slice, const struct series *series, size_t row)
+{
+	struct spread spread;
+
+	if (!slice->isolated)
+		return series->values[row];
+	spread = series_spread(slice, series);
+	if (spread.count == 1)
+		return spread.values[0];
+	return row < spread.count ? spread.values[row] : NAN;
+}
+
 static void write_rows(struct samples_csv *csv, const struct measurement *slice,
 		       uint64_t first_index, const GString *ending)
 {
@@ -146,13 +159,16 @@ static void write_rows(struct samples_csv *csv, const struct measurement *slice,
 
 	for (size_t i = 0; i < event_count; i++)
 		columns[i] = measurement_series(slice, csv->events[i]);
-	for (size_t sample = 0; sample < slice->sample_count; sample++) {
+	for (size_t row = 0; row < (slice->isolated ? slice->repeats : slice->sample_count);
+	     row++) {
+		size_t sample = slice->isolated ? 0 : row;
+
 		end = mempcpy(end, name, name_length);
 		end = put_position(end, &csv->cursor, sample, first_index + sample);
 		for (size_t i = 0; i < event_count; i++) {
 			*end++ = ',';
 			if (columns[i])
-				end = put_value(end, columns[i]->values[sample]);
+				end = put_value(end, cell(slice, columns[i], row));
 		}
 		end = mempcpy(end, ending->str, ending->len);
 		if (end - buffer >= BUFFER_SIZE) {

@@ -222,7 +222,13 @@ static void print_scenario(const struct scenario *scenario, FILE *stream)
 	rows.end = rows.first + array->len;
 	print_line(stream, scenario->machine);
 	print_builds(scenario, stream);
-	fprintf(stream, "A sample is one %s; repeats: %zu\n", sample_noun(run), run->repeats);
+	if (run->isolated)
+		fprintf(stream, "The figures describe %zu repeats of %s %lu, with %s caches\n",
+			run->repeats, sample_noun(run), run->first_operation,
+			g_strcmp0(measurement_setting(run, "cache"), "cold") ? "warm" : "cold");
+	else
+		fprintf(stream, "A sample is one %s; repeats: %zu\n", sample_noun(run),
+			run->repeats);
 	print_outcomes(rows, stream);
 	print_events(rows, stream);
 	print_verdict(scenario, stream);
