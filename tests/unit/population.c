@@ -134,6 +134,7 @@ static void every_spelling_gives_the_same_points(void **state)
 		{ "# Version=5\n# NumberOfVariables=2\n# NumberOfObjectives=2\n# NumberOfConstraints=1\n//NFE=100\n9 8 1.5 2 0\n7 6 3 -4.25 0\n#\n" },
 		{ "# Variables = 1\n# Objectives = 2\n0,2,1 1.5 2\n2,1,0 3 -4.25\n#\n" },
 		{ "Var1,Obj1,Obj2,Constr1\n9,1.5,2,0\n8,3,-4.25,0\n" },
+		{ "0,1\n1.5,2.0\n3.0,-4.25\n" },
 		{ "0,1\n1.5,2\n3,-4.25\n", .source.hints.header = HEADER_YES },
 		{ NULL },
 	};
@@ -150,6 +151,8 @@ static void unusual_values_and_shapes_are_kept(void **state)
 		{ "cost\n1\n2\n", "1;2" },
 		{ "0 1\n0.5 0.5\n1 0\n", "0 1;0.5 0.5;1 0" },
 		{ "0,1\n0.5,0.5\n1,0\n", "0 1;0.5 0.5;1 0" },
+		{ "0,1\n0.25,0.5\n0.81,0.1\n", "0 1;0.25 0.5;0.81 0.1" },
+		{ "0,1,2\n0.5,0.5,1.0\n", "0.5 0.5 1" },
 		{ "1,234;2\n", "1.234 2" },
 		{ "1,234\t2\n", "1.234 2", .source.hints.decimal = DECIMAL_COMMA },
 		{ NULL },

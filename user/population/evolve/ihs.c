@@ -32,6 +32,18 @@ static void improvise(struct search *search, double pitch_rate, double bandwidth
 	}
 }
 
+/*
+ * pagmo moves the survivors into place one by one, so one that has been overwritten gives way to
+ * a copy of a better one. Its streams owe their many repeats and small archives to that.
+ */
+static void survive_as_in_pagmo(struct search *search)
+{
+	search_select(search, search->size + 1);
+	for (size_t i = 0; i < search->size; i++)
+		if (search->survivors[i] != i)
+			search_copy(search, i, search->survivors[i]);
+}
+
 static void step(struct search *search)
 {
 	const double *parameters = search->parameters;
@@ -46,7 +58,10 @@ static void step(struct search *search)
 
 		improvise(search, pitch_rate, bandwidth, search_x(search, search->size));
 		search_evaluate(search, search->size);
-		search_survive(search, search->size + 1);
+		if (parameters[AS_PUBLISHED])
+			search_survive(search, search->size + 1);
+		else
+			survive_as_in_pagmo(search);
 	}
 }
 
@@ -57,7 +72,7 @@ static bool settle(struct search *search, GError **error)
 
 static const struct parameter_default defaults[] = {
 	{ MEMORY_RATE, 0.85 }, { PITCH_MIN, 0.35 }, { PITCH_MAX, 0.99 }, { BANDWIDTH_MIN, 1e-5 },
-	{ BANDWIDTH_MAX, 1 },  { EVALUATIONS, 1 },  { PARAMETER_COUNT },
+	{ BANDWIDTH_MAX, 1 },  { EVALUATIONS, 1 },  { AS_PUBLISHED, 0 }, { PARAMETER_COUNT },
 };
 
 const struct optimiser ihs_optimiser = { "ihs", "IHS", defaults, false, settle, search_start_ranked,

@@ -52,7 +52,10 @@ static bool start(struct search *search, GError **error)
 
 	for (size_t i = 0; i < search->size; i++)
 		draw[i] = i;
-	return search_start_ranked(search, error);
+	if (!search_start_ranked(search, error))
+		return false;
+	search_survive(search, search->size); /* ranks them for the first tournaments */
+	return true;
 }
 
 static bool settle(struct search *search, GError **error)

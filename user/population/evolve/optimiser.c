@@ -44,8 +44,6 @@ bool search_start_ranked(struct search *search, GError **error)
 		return false;
 	search->survivors = g_new(uint32_t, search->size);
 	search->ranking = ranking_new(2 * search->size, search->problem.objectives, error);
-	if (search->ranking)
-		search_survive(search, search->size);
 	return search->ranking;
 }
 
@@ -69,12 +67,17 @@ void search_copy(struct search *search, size_t to, size_t from)
 	copy_into(search, &search->now, to, from);
 }
 
+void search_select(struct search *search, size_t count)
+{
+	ranking_sort(search->ranking, search->now.f, count);
+	ranking_select(search->ranking, search->size, search->survivors);
+}
+
 void search_survive(struct search *search, size_t count)
 {
 	struct solutions gathered = search->next;
 
-	ranking_sort(search->ranking, search->now.f, count);
-	ranking_select(search->ranking, search->size, search->survivors);
+	search_select(search, count);
 	for (size_t i = 0; i < search->size; i++)
 		copy_into(search, &gathered, i, search->survivors[i]);
 	search->next = search->now;

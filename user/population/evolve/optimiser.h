@@ -80,14 +80,16 @@ static inline double *search_f(const struct search *search, size_t index)
 /* Gives ->size its default, and refuses fewer than @least. */
 bool search_settle_size(struct search *search, size_t least, GError **error);
 
-/* Fills ->now with random solutions. The second also ranks them, as search_survive() needs. */
+/* Fills ->now with random solutions. The second also prepares for selection. */
 bool search_start(struct search *search, GError **error);
 bool search_start_ranked(struct search *search, GError **error);
 
 void search_evaluate(struct search *search, size_t index);
 void search_copy(struct search *search, size_t to, size_t from);
 
-/* Keeps the best ->size of the first @count solutions, best front first. */
+/* Lists in ->survivors the best ->size of the first @count solutions, best front first. */
+void search_select(struct search *search, size_t count);
+/* Selects, and keeps only the survivors. */
 void search_survive(struct search *search, size_t count);
 
 void search_clear(struct search *search);

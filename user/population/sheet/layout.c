@@ -23,23 +23,47 @@ enum verdict {
 	YES
 };
 
+/* Many a sorted front starts at the point (0, 1). */
+static bool is_sorted_front(const struct sample *sample, size_t first)
+{
+	for (size_t i = first + 1; i < sample->rows->len; i++) {
+		const struct row *row = row_at(sample, i), *above = row - 1;
+
+		if (row->width != 2 ||
+		    g_ascii_strtod(row->cells[0], NULL) <= g_ascii_strtod(above->cells[0], NULL) ||
+		    g_ascii_strtod(row->cells[1], NULL) >= g_ascii_strtod(above->cells[1], NULL))
+			return false;
+	}
+	return true;
+}
+
+/* pandas writes a whole real as "1.0", so a bare "1" comes from elsewhere or from integers. */
+static bool holds_whole_numbers(const struct sample *sample, size_t first)
+{
+	for (size_t i = first; i < sample->rows->len; i++)
+		for (char **cell = row_at(sample, i)->cells; *cell; cell++)
+			if (is_whole(*cell + (**cell == '-')))
+				return true;
+	return false;
+}
+
 /* Whether the row at @index is "0,1,2" or ",0,1", as pandas heads columns that have no names. */
 static enum verdict numbers_the_columns(const struct sample *sample, size_t index)
 {
 	const struct row *row = row_at(sample, index), *next = row + 1;
 	size_t margin = row->kinds[0] == EMPTY;
-	/* Many a front starts at the point (0, 1). */
-	bool certain = row->width > 2 && sample->delimiter != BLANKS;
 
 	if (index + 1 == sample->rows->len || row->width < 2 || next->width != row->width ||
 	    (sample->delimiter == BLANKS && row->width == 2) || next->kinds[0] == EMPTY)
 		return NO;
-	for (size_t i = margin; i < row->width; i++) {
+	for (size_t i = margin; i < row->width; i++)
 		if (!spells(row->cells[i], i - margin))
 			return NO;
-		certain &= !is_whole(next->cells[i] + (*next->cells[i] == '-'));
-	}
-	return margin || certain ? YES : PERHAPS;
+	if (margin)
+		return YES;
+	if (sample->delimiter == BLANKS || holds_whole_numbers(sample, index + 1))
+		return PERHAPS;
+	return row->width == 2 && is_sorted_front(sample, index) ? PERHAPS : YES;
 }
 
 /* Whether the first column counts the rows, from 0 or 1. A filtered table's PERHAPS does. */
