@@ -6,18 +6,20 @@ BOXTREE_VARIANTS := portable avx2 $(addprefix avx2_,2 3 4 5 6 7 8 9 10)
 SOURCE_FLAGS += -I$(BOXTREE)/include
 
 # $(call boxtree_objects,FLAVOUR)
-boxtree_objects = $(patsubst %,build/$1/boxtree/%.o,boxtree $(addprefix variant-,$(BOXTREE_VARIANTS)))
-boxtree_variant_flags = -DVARIANT=pmc_boxtree_$* $(if $(filter avx2%,$*),-mavx2 -mbmi -mbmi2) \
+boxtree_variants = $(BOXTREE_VARIANTS:%=build/$1/$(BOXTREE)/%.o)
+boxtree_objects = $(call objects,$1,$(BOXTREE)/boxtree.c) $(boxtree_variants)
+variant_flags = -DVARIANT=pmc_boxtree_$* $(if $(filter avx2%,$*),-mavx2 -mbmi -mbmi2) \
 	$(patsubst avx2_%,-DOBJECTIVES=%,$(filter avx2_%,$*))
 
-build/release/boxtree/boxtree.o: $(BOXTREE)/boxtree.c
-	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -fvisibility=hidden -c -o $@ $<
+build/release/$(BOXTREE)/%.o: COMPILE += -fPIC -fvisibility=hidden
 
-$(BOXTREE_VARIANTS:%=build/release/boxtree/variant-%.o): build/release/boxtree/variant-%.o: \
-		$(BOXTREE)/variant.c
+$(call boxtree_variants,release): build/release/$(BOXTREE)/%.o: $(BOXTREE)/variant.c
 	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -fvisibility=hidden $(boxtree_variant_flags) -c -o $@ $<
+	$(COMPILE) $(variant_flags) -c -o $@ $<
+
+$(call boxtree_variants,sanitized): build/sanitized/$(BOXTREE)/%.o: $(BOXTREE)/variant.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(SANITIZE) $(variant_flags) -c -o $@ $<
 
 build/lib/libpmcbench-boxtree.a: $(call boxtree_objects,release)
 	@mkdir -p $(@D)
@@ -30,3 +32,9 @@ build/lib/libpmcbench-boxtree.so: $(call boxtree_objects,release)
 	ln -sf $(@F) $@.0
 
 all: build/lib/libpmcbench-boxtree.a build/lib/libpmcbench-boxtree.so
+
+build/release/core.a build/sanitized/core.a: $(call boxtree_objects,release)
+
+# Its own test has it under the sanitizers, and makes its allocations fail.
+build/unit/boxtree: $(call boxtree_objects,sanitized)
+build/unit/boxtree: LIBRARIES += -Wl,--wrap=malloc,--wrap=realloc
