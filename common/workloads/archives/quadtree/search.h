@@ -40,7 +40,7 @@ static inline bool lower_sons_cover(const struct node *top, uint64_t code, const
 	push_subsets(&stack, top, code, code - 1);
 	while ((node = pop(&stack))) {
 		code = successor(point, node);
-		if (code == ALL_ONES)
+		if (code == ALL_OBJECTIVES)
 			return true;
 		push_subsets(&stack, node, code, code);
 	}
@@ -73,7 +73,7 @@ static inline bool make_room(struct quadtree *tree, const double *point, struct 
 	while (node) {
 		uint64_t code = successor(point, node);
 
-		if (code == ALL_ONES)
+		if (code == ALL_OBJECTIVES)
 			return false;
 		if (nowhere_worse(point, node->point)) {
 			node = evict(tree, node, point);
@@ -121,6 +121,6 @@ void archive_export(const void *archive, double *points)
 		push(&stack, tree->root);
 	while ((node = pop(&stack))) {
 		points = copy_point(points, node->point);
-		push_subsets(&stack, node, ALL_ONES, ALL_ONES);
+		push_subsets(&stack, node, ALL_OBJECTIVES, ALL_OBJECTIVES);
 	}
 }

@@ -8,8 +8,6 @@
 
 #include "../support/point.h"
 
-#define ALL_ONES (UINT64_MAX >> (64 - OBJECTIVES))
-
 struct son {
 	uint64_t code;
 	struct node *node;

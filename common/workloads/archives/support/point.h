@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define POINT_BYTES (OBJECTIVES * sizeof(double))
+#define ALL_OBJECTIVES (UINT64_MAX >> (64 - OBJECTIVES)) /* a bit for each */
 
 /* A branch for each objective mispredicts, and none at all wastes work on many objectives. */
 #define OBJECTIVES_PER_BRANCH 8

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# An archive is compiled for one number of objectives, so its test loads NAME.OBJECTIVES.so.
+
+ARCHIVES := common/workloads/archives
+ANY_OBJECTIVES := $(filter-out sorted2,$(basename $(notdir $(wildcard $(ARCHIVES)/*.c))))
+TESTED_ARCHIVES := sorted2.2 $(foreach count,1 2 3 9 64,$(ANY_OBJECTIVES:=.$(count)))
+
+build/unit/archives: | $(TESTED_ARCHIVES:%=build/sanitized/archives/%.so)
+
+.SECONDEXPANSION:
+build/sanitized/archives/%.so: $(ARCHIVES)/$$(basename $$*).c
+	@mkdir -p $(@D)
+	$(COMPILE) $(SANITIZE) -g1 -fPIC -shared -DOBJECTIVES=$(subst .,,$(suffix $*)) -o $@ $<
+
+lint/tidy/$(ARCHIVES)/sorted2.c: WORKLOAD_FLAGS = -DOBJECTIVES=2
