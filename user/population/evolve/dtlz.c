@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Deb, Thiele, Laumanns and Zitzler's problems. The last variables set g, the distance to the
- * front. */
+/* Deb, Thiele, Laumanns and Zitzler's problems. The last variables set the distance g. */
 #include "user/population/evolve/maths.h"
 #include "user/population/evolve/problem.h"
 #include "user/population/population.h"

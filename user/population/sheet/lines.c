@@ -79,8 +79,6 @@ static bool read_opening(struct lines *lines, GError **error)
 	while (!lines->drained && lines->end - lines->next <= MAX_LINE_BYTES)
 		if (!read_chunk(lines, error))
 			return false;
-	while (starts_with(lines, UTF8_MARK))
-		lines->next += strlen(UTF8_MARK);
 	if (holds(lines, '\0'))
 		return reject(error, "%s: is not text; save it as CSV or plain text, in UTF-8",
 			      lines->name);
@@ -146,6 +144,8 @@ bool lines_next(struct lines *lines, struct span *line, GError **error)
 	       !lines->drained)
 		if (!read_chunk(lines, error))
 			return false;
+	while (starts_with(lines, UTF8_MARK)) /* not only the first line's: files get joined */
+		lines->next += strlen(UTF8_MARK);
 	if (lines->next == lines->end)
 		return false;
 	*line = (struct span){ lines->next, (stop ? stop : lines->end) - lines->next };

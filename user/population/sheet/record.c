@@ -179,6 +179,14 @@ static struct span without_remark(struct span line)
 	return (struct span){ line.text, before.text + before.length - line.text };
 }
 
+static bool holds_only_separators(struct span line)
+{
+	for (size_t i = 0; i < line.length; i++)
+		if (line.text[i] != ',' && line.text[i] != ';' && !is_blank(line.text[i]))
+			return false;
+	return true;
+}
+
 bool record_read(struct fields *record, struct lines *lines, GError **error)
 {
 	struct span line, content;
@@ -197,7 +205,7 @@ bool record_read(struct fields *record, struct lines *lines, GError **error)
 		record->comment = (struct span){ content.text + marker, content.length - marker };
 	else if (memchr(content.text, '"', content.length))
 		return split_quoted(record, line, lines, error);
-	else
+	else if (!holds_only_separators(content))
 		record_split(record, without_remark(line));
 	return true;
 }

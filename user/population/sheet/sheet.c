@@ -93,13 +93,30 @@ static void check_ending(const struct sheet *sheet, GError **error)
 			sheet->first_marked, mark_name(sheet->mark), mark_name(sheet->mark));
 }
 
+/* As where files were joined end to end. pandas' header of numbers could also be a point. */
+static bool repeats_header(const struct sheet *sheet)
+{
+	const struct fields *row = &sheet->row;
+
+	if (!sheet->header_line || row->count < sheet->column_count ||
+	    row->width > sheet->column_count)
+		return false;
+	for (size_t i = 0; i < sheet->column_count; i++) {
+		const char *name = sheet->columns[i].name;
+
+		if (!cell_equals(row->cells[i], name ? name : ""))
+			return false;
+	}
+	return !cell_equals(row->cells[0], "0");
+}
+
 bool sheet_next(struct sheet *sheet, GError **error)
 {
 	struct fields *row = &sheet->row;
 
 	sheet->after_break = false;
 	while (record_read(row, &sheet->lines, error)) {
-		if (row->width && row->line >= sheet->first_line)
+		if (row->width && row->line >= sheet->first_line && !repeats_header(sheet))
 			return accept_row(sheet, error);
 		sheet->after_break = true;
 	}
@@ -129,8 +146,7 @@ static bool reject_cell(const struct sheet *sheet, size_t column, const char *fa
 	return reject(error, "%s %s", cell, fault);
 }
 
-/* Whether @mark may group thousands, as in "1,234" from an English sheet or "1.234" from a German.
- */
+/* Whether @mark may group thousands: "1,234" from an English sheet, "1.234" from a German. */
 static bool may_group_thousands(const struct sheet *sheet, struct span cell, const char *mark)
 {
 	const char *digits = cell.text + (*cell.text == '-');
@@ -176,7 +192,9 @@ bool sheet_number(struct sheet *sheet, size_t column, double *value, GError **er
 			   value))
 		return reject_cell(
 			sheet, column,
-			"is not a number; write it plainly, with no unit or thousands separator, or remove the row",
+			sheet->row.line == sheet->first_line && !sheet->header_line
+				? "is not a number; write it plainly, or start the line with # if it is a title"
+				: "is not a number; write it plainly, with no unit or thousands separator, or remove the row",
 			error);
 	if (isnan(*value))
 		return reject_cell(sheet, column,
