@@ -20,10 +20,11 @@ static void expect_close(double got, double expected, double tolerance, const ch
 		fail_msg("%s gave %.17g, not %.17g", what, got, expected);
 }
 
-static void check_vector(char *line)
+static void check_vector(char *line, bool as_published)
 {
 	char *next = strchr(line, ' ');
-	struct problem problem __attribute__((cleanup(problem_clear))) = { 0 };
+	struct problem problem
+		__attribute__((cleanup(problem_clear))) = { .as_published = as_published };
 	const struct bounds *bounds = &problem.bounds;
 	double x[MAX_VARIABLES], f[MAX_OBJECTIVES];
 
@@ -51,11 +52,24 @@ static void problems_give_pagmos_values(void **state)
 	lines = g_strsplit(text, "\n", -1);
 	for (char **line = lines; *line; line++) {
 		if (g_ascii_isalpha(**line)) {
-			check_vector(*line);
+			check_vector(*line, false);
 			checked++;
 		}
 	}
 	assert_int_equal(checked, 348);
+}
+
+/* pymoo 0.6.1 computed these, in cases where pagmo departs from the paper. */
+static void wfg_as_published_gives_pymoos_values(void **state)
+{
+	char vectors[][100] = {
+		"wfg6 2 8 5 1234 8765 4321 2468 9753 3141 5926 5358 2.2087223358703501 1.548188662593335",
+		"wfg8 2 8 5 1234 8765 4321 2468 9753 3141 5926 5358 1.9646605769314083 3.1719029487647257",
+		"wfg9 2 8 5 1234 8765 4321 2468 9753 3141 5926 5358 1.7781564797077838 4.4437636530147007",
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
+		check_vector(vectors[i], true);
 }
 
 static void portable_maths_agrees_with_libm(void **state)
@@ -207,6 +221,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(problems_give_pagmos_values),
+		cmocka_unit_test(wfg_as_published_gives_pymoos_values),
 		cmocka_unit_test(portable_maths_agrees_with_libm),
 		cmocka_unit_test(ranking_matches_brute_force),
 		cmocka_unit_test(survivors_are_the_best_fronts_then_the_least_crowded),

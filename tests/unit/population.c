@@ -133,6 +133,7 @@ static void every_spelling_gives_the_same_points(void **state)
 		{ "\"cost\" \"time\"\n\"1\" 1.5 2\n\"2\" 3 -4.25\n" },
 		{ "# Version=5\n# NumberOfVariables=2\n# NumberOfObjectives=2\n# NumberOfConstraints=1\n//NFE=100\n9 8 1.5 2 0\n7 6 3 -4.25 0\n#\n" },
 		{ "# Variables = 1\n# Objectives = 2\n0,2,1 1.5 2\n2,1,0 3 -4.25\n#\n" },
+		{ "# Version=5\n# NumberOfVariables=1\n# NumberOfObjectives=2\n# NumberOfConstraints=1\n1.5 2 0\n3 -4.25 0\n" },
 		{ "Var1,Obj1,Obj2,Constr1\n9,1.5,2,0\n8,3,-4.25,0\n" },
 		{ "0,1\n1.5,2.0\n3.0,-4.25\n" },
 		{ "0,1\n1.5,2\n3,-4.25\n", .source.hints.header = HEADER_YES },
@@ -260,6 +261,7 @@ static void the_note_says_how_the_file_was_read(void **state)
 		{ "a,b\n1,2\n2,1\n\n1,2\n3,3\n",
 		  "4 points of 2 objectives; columns a, b; header on line 1; 2 blocks taken as generations" },
 		{ "1 2\n2 1\n1 2\n3 3\n", "25% repeated points; not a finished front" },
+		{ "# Objective.1.Definition=Maximize\n-1 2\n", "taken as already negated" },
 		{ "1 2\n2 1\n", "0% repeated points; a finished front already" },
 	};
 

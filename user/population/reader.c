@@ -240,6 +240,15 @@ static bool join_stretches(struct reader *reader, GError **error)
 	return true;
 }
 
+/* MOEA Framework's reference fronts negate such objectives, but not all its writers do. */
+static bool declares_maximised(const struct sheet *sheet)
+{
+	for (unsigned int i = 0; i < sheet->comments->len; i++)
+		if (strstr(sheet->comments->pdata[i], ".Definition=Maximize"))
+			return true;
+	return false;
+}
+
 static void describe_columns(const struct reader *reader, GString *note)
 {
 	const struct sheet *sheet = reader->sheet;
@@ -255,6 +264,10 @@ static void describe_columns(const struct reader *reader, GString *note)
 				       sheet->title_count == 1 ? "" : "s");
 	if (sheet->mark == ',')
 		g_string_append(note, "; decimal commas");
+	if (!reader->roles.maximised && declares_maximised(sheet))
+		g_string_append(
+			note,
+			"; maximised objectives taken as already negated (pass --maximise if they are not)");
 	if (sheet->doubtful_header)
 		g_string_append(
 			note,

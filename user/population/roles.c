@@ -53,6 +53,8 @@ static bool apply_declared_layout(const struct sheet *sheet, size_t *first, size
 
 	if (!objectives || !others)
 		return true;
+	if (others == constraints && (others != variables || declared_count(sheet, "Version") >= 5))
+		variables = 0; /* they were left out */
 	if (objectives > sheet->column_count || variables > others ||
 	    (others != variables && others != variables + constraints))
 		return reject(
