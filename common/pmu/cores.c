@@ -41,6 +41,7 @@ static const struct model_range intel_models[] = {
 	{ 6, 0xcc, 0xcc, CORE_COUGAR_COVE, CORE_DARKMONT },
 	{ 6, 0xcf, 0xcf, CORE_GOLDEN_COVE },
 	{ 6, 0xd5, 0xd5, CORE_COUGAR_COVE, CORE_DARKMONT },
+	{ 6, 0xd7, 0xd7, CORE_GOLDEN_COVE },
 	{ 6, 0xdd, 0xdd, CORE_DARKMONT },
 	{ 6, 0xe5, 0xe5, CORE_COUGAR_COVE, CORE_DARKMONT },
 	{ 18, 0x01, 0x01, CORE_COYOTE_COVE, CORE_ARCTIC_WOLF },
@@ -55,7 +56,7 @@ static const struct model_range amd_models[] = {
 	{ 0x19, 0x10, 0x1f, CORE_ZEN4 },      { 0x19, 0x20, 0x5f, CORE_ZEN3 },
 	{ 0x19, 0x60, 0xaf, CORE_ZEN4 },      { 0x1a, 0x00, 0x2f, CORE_ZEN5 },
 	{ 0x1a, 0x40, 0x4f, CORE_ZEN5 },      { 0x1a, 0x60, 0x7f, CORE_ZEN5 },
-	{ .core = CORE_OTHER_AMD },
+	{ 0x1a, 0xd0, 0xd7, CORE_ZEN5 },      { .core = CORE_OTHER_AMD },
 };
 
 enum pmu_core pmu_core(const struct pmc_pmu *pmu)

@@ -145,15 +145,18 @@ static void enumerate_intel(const struct pmu_access *cpu, uint32_t limit, struct
 	struct leaf features = ask(cpu, limit, LEAF_FEATURES, 0);
 	struct leaf perfmon = ask(cpu, limit, LEAF_PERFMON, 0);
 
+	/* A hybrid model may be sold with one kind of core, and then lacks the hybrid flag. */
+	pmu->core_type = ask(cpu, limit, LEAF_CORE_TYPE, 0).eax;
 	if (flag(features.edx, FEATURES_EDX_HYBRID))
-		pmu->core_type = ask(cpu, limit, LEAF_CORE_TYPE, 0).eax;
+		pmu->features |= PMC_HYBRID;
 	if (field(perfmon.eax, 7, 0) < 2)
 		return;
 	decode_perfmon(perfmon, pmu);
 	if (features.eax &&
 	    flag(ask(cpu, limit, LEAF_FEATURES, 1).eax, FEATURES_1_EAX_PERFMON_EXTENSION))
 		read_extension(cpu, limit, pmu);
-	else if (pmu->core_type >> PMC_CORE_TYPE_SHIFT == PMC_PERFORMANCE_CORE &&
+	else if (pmu->features & PMC_HYBRID &&
+		 pmu->core_type >> PMC_CORE_TYPE_SHIFT == PMC_PERFORMANCE_CORE &&
 		 pmu->general == low_bits(ALDER_LAKE_SHARED_COUNTERS))
 		pmu->general = low_bits(PMU_MAX_GENERAL);
 	if (flag(features.edx, FEATURES_EDX_TSX_FORCE_ABORT) &&
@@ -179,7 +182,8 @@ static void enumerate_amd(const struct pmu_access *cpu, struct pmc_pmu *pmu)
 	if (flag(perfmon.eax, AMD_PERFMON_EAX_VERSION_2)) {
 		pmu->version = 2;
 		pmu->features |= PMC_GLOBAL_CONTROL;
-		pmu->general = low_bits(field(perfmon.ebx, 3, 0));
+		/* Beyond six, the MSR addresses and RDPMC's numbers are no core counter's. */
+		pmu->general &= low_bits(field(perfmon.ebx, 3, 0));
 	}
 }
 

@@ -151,10 +151,29 @@ static void claim_intel(struct claim *claim, const struct pmc_pass *pass)
 	put(claim, REGISTER_GLOBAL_CONTROL, claim->used, 0);
 }
 
-static void start_amd_counter(struct claim *claim, uint32_t index, uint64_t select)
+/* As Linux does it. The interrupt bit stays, or an overflow on its way might never arrive. */
+static void stop_amd_counter(struct claim *claim, uint32_t index)
 {
+	uint32_t msr = select_register(claim->pmu, index);
+	uint64_t old = get(claim, msr);
+
+	if ((old & SELECT_AMD_EVENT) == SELECT_AMD_EVENT)
+		put(claim, msr, 0, old);
+	else if (old & SELECT_ENABLE)
+		put(claim, msr, old & ~SELECT_ENABLE, old);
+}
+
+static void start_amd_counter(struct claim *claim, const struct pmc_counter *counter)
+{
+	uint32_t index = counter->index;
+
 	zero_counter(claim, false, index);
-	put(claim, select_register(claim->pmu, index), select, 0);
+	if (pmu_needs_pair(claim->pmu, counter->select)) {
+		zero_counter(claim, false, index + 1);
+		replace(claim, select_register(claim->pmu, index + 1), SELECT_AMD_MERGE);
+		claim->used |= 2ULL << index;
+	}
+	replace(claim, select_register(claim->pmu, index), counter->select | SELECT_COUNTING);
 	claim->used |= 1ULL << index;
 }
 
@@ -166,14 +185,9 @@ static void claim_amd(struct claim *claim, const struct pmc_pass *pass)
 	if (pmu->features & PMC_GLOBAL_CONTROL)
 		replace(claim, REGISTER_AMD_GLOBAL_CONTROL, 0);
 	for (uint32_t index = 0; pmu->general >> index; index++)
-		replace(claim, select_register(pmu, index), 0);
-	for (unsigned int i = 0; i < pass->count; i++) {
-		const struct pmc_counter *counter = &pass->counters[i];
-
-		if (pmu_needs_pair(pmu, counter->select))
-			start_amd_counter(claim, counter->index + 1, SELECT_AMD_MERGE);
-		start_amd_counter(claim, counter->index, counter->select | SELECT_COUNTING);
-	}
+		stop_amd_counter(claim, index);
+	for (unsigned int i = 0; i < pass->count; i++)
+		start_amd_counter(claim, &pass->counters[i]);
 	if (pmu->features & PMC_GLOBAL_CONTROL)
 		put(claim, REGISTER_AMD_GLOBAL_CONTROL, claim->used, 0);
 }

@@ -61,8 +61,11 @@ struct sampler {
 	struct snapshot snapshot;
 };
 
-/* No event counts 256 a tick, so anything shorter stays within 32 bits. */
-#define SAMPLER_LONG_TICKS (1 << 24)
+/*
+ * No event counts 1024 a tick, so anything shorter stays within 32 bits. Some count 64 a cycle, and
+ * turbo can put five cycles in a tick.
+ */
+#define SAMPLER_LONG_TICKS (1 << 22)
 
 void sampler_begin(struct sampler *sampler);
 

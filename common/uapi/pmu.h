@@ -22,6 +22,7 @@ enum pmc_feature {
 	PMC_EQUAL_COMPARISON = 1 << 8,
 	PMC_CORE_EXTENSION = 1 << 9, /* AMD's PerfCtrExtCore */
 	PMC_MERGE_PAIRS = 1 << 10,
+	PMC_HYBRID = 1 << 11,
 };
 
 /* The top byte of ->core_type. */
@@ -32,7 +33,7 @@ enum pmc_feature {
 struct pmc_pmu {
 	uint32_t vendor;
 	uint32_t family, model, stepping;
-	uint32_t core_type;	/* CPUID leaf 0x1A on a hybrid part, else 0 */
+	uint32_t core_type;	/* CPUID leaf 0x1A; 0 where it is absent */
 	uint32_t version;	/* 0 where there is no PMU */
 	uint32_t general;	/* a bit for each usable programmable counter */
 	uint32_t fixed;		/* and for each fixed one */

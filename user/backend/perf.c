@@ -2,6 +2,8 @@
 #include "user/backend/perf.h"
 
 #include "common/pmu/pmu.h"
+#include "common/pmu/select.h"
+#include "user/base/text.h"
 #include "user/machine/machine.h"
 #include "user/machine/sysfs.h"
 
@@ -12,9 +14,9 @@
 #include <unistd.h>
 
 #define EVENT_SOURCES "/sys/bus/event_source/devices"
-#define MOST_GENERAL 8
 #define INTEL_BRANCHES 0xc4
 #define AMD_BRANCHES 0xc2
+#define MOST_BRANCHES_IN_A_TRIAL 1000000
 
 /* What Intel's fixed counters count: instructions, cycles and reference cycles. */
 static const uint64_t fixed_events[] = { 0x00c0, 0x003c, 0x0300 };
@@ -22,7 +24,8 @@ static const uint64_t fixed_events[] = { 0x00c0, 0x003c, 0x0300 };
 struct trial {
 	uint32_t type;
 	struct pmc_pmu *pmu;
-	int error_number; /* of the last failure */
+	int error_number;  /* of the last failure */
+	uint64_t branches; /* that the last group counted between two system calls */
 };
 
 static bool find_core_type(unsigned int cpu, uint32_t *type)
@@ -73,42 +76,57 @@ struct perf_event_attr perf_attributes(const struct pass *pass, size_t index, ui
 	return event;
 }
 
-static char *describe_refusal(const struct perf_event_attr *event, bool whole_cpu, int error_number)
+/* Static or interned. */
+static const char *describe_refusal(const struct perf_event_attr *event, bool whole_cpu,
+				    int error_number)
 {
-	int needed = whole_cpu ? 0 : event->exclude_kernel ? 2 : 1;
+	bool sees_sibling = event->type != PERF_TYPE_SOFTWARE && event->config & SELECT_ANY_THREAD;
+	int needed = whole_cpu || sees_sibling ? 0 : event->exclude_kernel ? 2 : 1;
 	g_autofree char *setting = sysfs_read("/proc/sys/kernel/perf_event_paranoid");
 
 	if (error_number == ENOSYS || !setting)
-		return g_strdup("this kernel has no perf_event");
+		return "this kernel has no perf_event";
 	if ((error_number == EACCES || error_number == EPERM) && strtol(setting, NULL, 10) > needed)
-		return g_strdup_printf("kernel.perf_event_paranoid is %s; allow it with "
-				       "'sudo sysctl kernel.perf_event_paranoid=%d'",
-				       setting, needed);
+		return interned("kernel.perf_event_paranoid is %s; allow it with "
+				"'sudo sysctl kernel.perf_event_paranoid=%d'",
+				setting, needed);
 	if (error_number == EACCES || error_number == EPERM)
-		return g_strdup("perf_event_paranoid allows it, but a container or a security "
-				"policy does not; grant CAP_PERFMON, or run as root");
+		return "perf_event_paranoid allows it, but a container or a security "
+		       "policy does not; grant CAP_PERFMON, or run as root";
+	if (error_number == EBUSY)
+		return "other programs have pinned the counters; stop them, or use "
+		       "--backend kernel";
 	if (error_number == EMFILE)
-		return g_strdup("too many files are open; raise 'ulimit -n'");
+		return "too many files are open; raise 'ulimit -n'";
 	if (error_number == ENOENT || error_number == EOPNOTSUPP || error_number == EINVAL)
-		return g_strdup_printf("Linux does not offer it on this CPU (%s)",
-				       g_strerror(error_number));
-	return g_strdup_printf("perf_event_open failed (%s)", g_strerror(error_number));
+		return interned("Linux does not offer it on this CPU (%s)",
+				g_strerror(error_number));
+	return interned("perf_event_open failed (%s)", g_strerror(error_number));
 }
 
 bool perf_refusal(const char *name, const struct perf_event_attr *event, bool whole_cpu,
 		  int error_number, GError **error)
 {
-	g_autofree char *cause = describe_refusal(event, whole_cpu, error_number);
+	return fail(error, "cannot count %s: %s", name,
+		    describe_refusal(event, whole_cpu, error_number));
+}
 
-	return fail(error, "cannot count %s: %s", name, cause);
+const char *perf_denial(void)
+{
+	struct perf_event_attr event = user_mode_event(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
+	int file = syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+
+	if (file < 0)
+		return describe_refusal(&event, false, errno);
+	close(file);
+	return NULL;
 }
 
 /* Whether a pinned group of these events gets its counters. */
 static bool group_runs(struct trial *trial, const uint64_t *configs, size_t count)
 {
-	int files[MOST_GENERAL + G_N_ELEMENTS(fixed_events)] = { -1 };
+	int files[PMU_MAX_GENERAL + G_N_ELEMENTS(fixed_events)] = { -1 };
 	size_t opened;
-	uint64_t value;
 	bool runs;
 
 	for (opened = 0; opened < count; opened++) {
@@ -122,7 +140,7 @@ static bool group_runs(struct trial *trial, const uint64_t *configs, size_t coun
 	}
 	trial->error_number = opened < count ? errno : EBUSY;
 	runs = opened == count && !ioctl(files[0], PERF_EVENT_IOC_ENABLE, 0) &&
-	       read(files[0], &value, sizeof(value)) > 0;
+	       read(files[0], &trial->branches, sizeof(trial->branches)) > 0;
 	ioctl(files[0], PERF_EVENT_IOC_DISABLE, 0);
 	while (opened)
 		close(files[--opened]);
@@ -131,7 +149,7 @@ static bool group_runs(struct trial *trial, const uint64_t *configs, size_t coun
 
 static bool counters_free(struct trial *trial, unsigned int general, uint32_t fixed)
 {
-	uint64_t configs[MOST_GENERAL + G_N_ELEMENTS(fixed_events)];
+	uint64_t configs[PMU_MAX_GENERAL + G_N_ELEMENTS(fixed_events)];
 	size_t count = 0;
 
 	while (count < general)
@@ -149,7 +167,7 @@ static void count_free_counters(void *data)
 	struct trial *trial = data;
 	struct pmc_pmu *pmu = trial->pmu;
 	bool may_have_fixed = pmu->vendor == PMC_VENDOR_INTEL;
-	unsigned int general = MOST_GENERAL;
+	unsigned int general = PMU_MAX_GENERAL;
 
 	while (general && !counters_free(trial, general, 0))
 		general--;
@@ -168,7 +186,6 @@ bool perf_abilities(unsigned int cpu, struct counting_abilities *abilities, GErr
 {
 	const struct perf_event_attr any_event = user_mode_event(PERF_TYPE_RAW, 0);
 	struct trial trial = { .pmu = &abilities->pmu };
-	g_autofree char *cause = NULL;
 
 	*abilities = (struct counting_abilities){ .software_events = true };
 	if (!machine_read_pmu(cpu, &abilities->pmu, error))
@@ -179,9 +196,9 @@ bool perf_abilities(unsigned int cpu, struct counting_abilities *abilities, GErr
 	}
 	if (!machine_run_on(cpu, count_free_counters, &trial, error))
 		return false;
-	if (!abilities->pmu.general) {
-		cause = describe_refusal(&any_event, false, trial.error_number);
-		abilities->no_pmu_cause = g_intern_string(cause);
-	}
+	if (!abilities->pmu.general)
+		abilities->no_pmu_cause = describe_refusal(&any_event, false, trial.error_number);
+	else if (!trial.branches || trial.branches > MOST_BRANCHES_IN_A_TRIAL)
+		abilities->no_pmu_cause = "the PMU swallows writes: its counters do not count";
 	return true;
 }

@@ -25,6 +25,8 @@ static const struct rule {
 	{ CORES(OTHER_INTEL, COYOTE_COVE), CODE(0x02cd), NEEDS_PEBS },
 	{ CORES(GRACEMONT, DARKMONT), CODE(0x05d0), NEEDS_PEBS },
 	{ CORES(GRACEMONT, DARKMONT), CODE(0x06d0), NEEDS_PEBS },
+	{ CORE_OTHER_INTEL, EVENT(0xb7), NEEDS_UNKNOWN_REGISTER },
+	{ CORE_OTHER_INTEL, CODE(0x01bb), NEEDS_UNKNOWN_REGISTER },
 	{ CORES(CRESTMONT, DARKMONT), EVENT(0x27), NEEDS_UNKNOWN_REGISTER },
 	{ CORE_COYOTE_COVE, EVENT(0xd6), NEEDS_UNKNOWN_REGISTER },
 
@@ -82,16 +84,17 @@ static const struct rule {
 
 /* Intel's event 0 names a fixed counter by its unit mask. */
 static const struct fixed_event {
+	uint32_t cores;
 	uint16_t code, programmable;
 	uint32_t fixed;
 } fixed_events[] = {
-	{ 0x0100, 0x00c0, 1 << 0 }, /* instructions */
-	{ 0x0200, 0x003c, 1 << 1 }, /* cycles */
-	{ 0x0300, 0x0000, 1 << 2 }, /* reference cycles: event 0x013c may tick at another rate */
-	{ 0x0400, 0x01a4 },	    /* slots */
-	{ 0x0500, 0x0073 },	    /* bad speculation */
-	{ 0x0600, 0x019c },	    /* front-end bound */
-	{ 0x0700, 0x02c2 },	    /* retiring */
+	{ CORES_INTEL, 0x0100, 0x00c0, 1 << 0 }, /* instructions */
+	{ CORES_INTEL, 0x0200, 0x003c, 1 << 1 }, /* cycles */
+	{ CORES_INTEL, 0x0300, 0x0000, 1 << 2 }, /* reference cycles: 0x013c may tick slower */
+	{ CORES(SUNNY_COVE, COYOTE_COVE), 0x0400, 0x01a4 }, /* slots */
+	{ CORES(SKYMONT, ARCTIC_WOLF), 0x0500, 0x0073 },    /* bad speculation */
+	{ CORES(SKYMONT, ARCTIC_WOLF), 0x0600, 0x019c },    /* front-end bound */
+	{ CORES(SKYMONT, ARCTIC_WOLF), 0x0700, 0x02c2 },    /* retiring */
 };
 
 static uint32_t allowed_counters(const struct pmc_pmu *pmu, uint64_t select)
@@ -114,7 +117,7 @@ static bool translate_fixed(const struct pmc_pmu *pmu, struct encoding *encoding
 
 		if (event->code != (encoding->select & SELECT_CODE))
 			continue;
-		if (!event->fixed && pmu_core(pmu) == CORE_SKYLAKE)
+		if (!(event->cores & pmu_core(pmu)))
 			return fail(error, "this CPU has no such fixed counter");
 		encoding->fixed = modifiers ? 0 : event->fixed & pmu->fixed;
 		if (event->programmable)

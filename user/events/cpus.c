@@ -2,6 +2,7 @@
 #include "user/events/cpus.h"
 
 #include "common/pmu/cores.h"
+#include "user/base/text.h"
 
 #define WIDTH 48
 #define THREE_FIXED 0x7
@@ -58,10 +59,11 @@ static struct pmc_pmu pmu_of(const struct named_cpu *cpu)
 		.model = cpu->model,
 		.stepping = cpu->stepping,
 		.core_type = cpu->core_type,
+		.version = 1,
 		.general = (1U << cpu->counters) - 1,
 		.fixed = amd ? 0 : THREE_FIXED,
 		.width = WIDTH,
-		.features = cpu->features,
+		.features = cpu->features | (cpu->core_type ? PMC_HYBRID : 0),
 		.architectural = amd ? 0 : FIRST_SEVEN_EVENTS,
 	};
 }
@@ -87,22 +89,21 @@ const char *cpus_name(size_t index)
 
 const char *cpus_core_name(const struct pmc_pmu *pmu)
 {
-	g_autofree char *numbers = NULL;
-
 	for (size_t i = 0; i < G_N_ELEMENTS(cpus); i++) {
 		struct pmc_pmu known = pmu_of(&cpus[i]);
 
 		if (pmu_core(&known) == pmu_core(pmu))
 			return cpus[i].core_name;
 	}
-	numbers = g_strdup_printf("family %u, model 0x%x", pmu->family, pmu->model);
-	return g_intern_string(numbers);
+	return interned("family %u, model 0x%x", pmu->family, pmu->model);
 }
 
 const char *cpus_summary(const struct pmc_pmu *pmu)
 {
 	g_autoptr(GString) text = g_string_new(cpus_core_name(pmu));
 
+	if (!pmu->version)
+		return interned("%s, no counters", text->str);
 	g_string_append_printf(text, ", %d programmable", __builtin_popcount(pmu->general));
 	if (pmu->fixed)
 		g_string_append_printf(text, " and %d fixed", __builtin_popcount(pmu->fixed));

@@ -79,7 +79,7 @@ static void choose_table(struct libpfm *self)
 		    find_table(self, row->name, &self->table))
 			return;
 	}
-	if (core & (CORE_OTHER_INTEL | CORE_OTHER_AMD) && !pmu->core_type)
+	if (core & (CORE_OTHER_INTEL | CORE_OTHER_AMD) && !(pmu->features & PMC_HYBRID))
 		find_table(self, NULL, &self->table);
 }
 

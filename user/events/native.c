@@ -99,7 +99,7 @@ static const struct native_event native_events[] = {
 	  "IDQ_UOPS_NOT_DELIVERED.CYCLES_0_UOPS_DELIV.CORE" },
 	{ "td-fetch-stall-cycles", GOLDEN_AND_REDWOOD, 0x0600019c,
 	  "IDQ_UOPS_NOT_DELIVERED.CYCLES_0_UOPS_DELIV.CORE" },
-	{ "td-fetch-latency", SINCE_LION, 0x049c, "IDQ_BUBBLES.FETCH_LATENCY" },
+	{ "td-fetch-stall-cycles", SINCE_LION, 0x049c, "IDQ_BUBBLES.FETCH_LATENCY" },
 	{ "td-memory", SINCE_GOLDEN, 0x10a4, "TOPDOWN.MEMORY_BOUND_SLOTS" },
 	{ "td-store-stall-cycles", CORE_SKYLAKE, 0x40a6, "EXE_ACTIVITY.BOUND_ON_STORES" },
 	{ "td-store-stall-cycles", CORE_SUNNY_COVE, 0x020040a6, "EXE_ACTIVITY.BOUND_ON_STORES" },

@@ -13,6 +13,5 @@ struct placement {
 	struct pmc_counter counter;
 };
 
-/* At most one event may ask to be everywhere. Gives the number of passes, or 0 if there is no way.
- */
+/* At most one event may be everywhere. Gives the number of passes, or 0 if there is no way. */
 size_t pack(const struct pmc_pmu *pmu, struct placement *events, size_t count);

@@ -37,7 +37,7 @@ bool raw_recognise(const char *text)
 
 bool raw_check_unit(const char *unit, const struct pmc_pmu *pmu, GError **error)
 {
-	bool atom = !strcmp(unit, "cpu_atom");
+	bool atom = !strcmp(unit, "cpu_atom") || !strcmp(unit, "cpu_lowpower");
 
 	if (!strcmp(unit, "cpu"))
 		return true;

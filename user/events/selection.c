@@ -31,6 +31,13 @@ static GPtrArray *split_names(const char *list)
 	return names;
 }
 
+static bool refuse_hardware(const char *name, const char *cause, GError **error)
+{
+	return fail(error,
+		    "cannot count '%s': %s; '-e time' needs no PMU, and 'pmcctl doctor' says more",
+		    name, cause);
+}
+
 static bool resolve(const struct selection *selection, const char *name,
 		    struct definition *definition, GError **error)
 {
@@ -40,7 +47,7 @@ static bool resolve(const struct selection *selection, const char *name,
 	bool hardware = resolved ? definition->kind == EVENT_HARDWARE : fault->code == ERROR_FAILED;
 
 	if (hardware && abilities->no_pmu_cause)
-		return fail(error, "cannot count '%s': %s", name, abilities->no_pmu_cause);
+		return refuse_hardware(name, abilities->no_pmu_cause, error);
 	if (!resolved) {
 		g_propagate_error(error, g_steal_pointer(&fault));
 		return false;
@@ -48,7 +55,7 @@ static bool resolve(const struct selection *selection, const char *name,
 	if (definition->kind == EVENT_SOFTWARE && !abilities->software_events)
 		return fail(
 			error,
-			"cannot count '%s': it is one of Linux's software events, which need --backend user and access to perf_event",
+			"cannot count '%s': it is one of Linux's software events, which need --backend user",
 			name);
 	return true;
 }
@@ -115,7 +122,7 @@ static bool add_set(struct selection *selection, const struct event_set *set, GE
 			if (!add(selection, &definition, true, error))
 				return false;
 		} else if (no_pmu_cause) {
-			return fail(error, "cannot count '%s': %s", set->name, no_pmu_cause);
+			return refuse_hardware(set->name, no_pmu_cause, error);
 		} else {
 			g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", name);
 		}

@@ -124,11 +124,9 @@ static void sunny_cove(const struct totals *totals, struct slots *slots)
 			ratio(complex_decoded, count(totals, "td-decoded")));
 }
 
-/* Also any later core with the architectural top-down events. */
-static void lion_cove(const struct totals *totals, struct slots *slots)
+static void count_in_slots(const struct totals *totals, struct slots *slots)
 {
 	slots->bad_speculation = unexplained(slots);
-	slots->fetch_latency = count(totals, "td-fetch-latency");
 	slots->mispredicts = count(totals, "td-mispredict");
 	slots->memory = count(totals, "td-memory");
 	slots->heavy = count(totals, "td-heavy");
@@ -139,8 +137,16 @@ static void golden_cove(const struct totals *totals, struct slots *slots)
 	double dropped = count(totals, "td-dropped");
 
 	slots->frontend -= dropped;
-	lion_cove(totals, slots);
 	slots->fetch_latency = GOLDEN_COVE_WIDTH * count(totals, "td-fetch-stall-cycles") - dropped;
+	count_in_slots(totals, slots);
+}
+
+/* Also any later core with the architectural top-down events. */
+static void lion_cove(const struct totals *totals, struct slots *slots)
+{
+	slots->fetch_latency =
+		slots->all * count(totals, "td-fetch-stall-cycles") / count(totals, "cycles");
+	count_in_slots(totals, slots);
 }
 
 static void zen(const struct totals *totals, struct slots *slots)

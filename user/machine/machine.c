@@ -6,16 +6,11 @@
 
 #include <cpuid.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #define MAX_CPUS 8192 /* the most that Linux can be built for */
 
-#define LEAF_FEATURES 0x7
-#define FEATURES_EDX_HYBRID (1U << 15)
-#define LEAF_CORE_TYPE 0x1a
 #define LEAF_HYPERVISOR 0x40000000
 #define LEAF_BRAND 0x80000002
 #define BRAND_LEAVES 3
@@ -59,16 +54,37 @@ bool machine_run_on(unsigned int cpu_number, void (*work)(void *data), void *dat
 	return true;
 }
 
+static void execute_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
+{
+	__cpuid_count(leaf, subleaf, registers[0], registers[1], registers[2], registers[3]);
+}
+
+static void ask_cpuid(const struct pmu_access *self G_GNUC_UNUSED, uint32_t leaf, uint32_t subleaf,
+		      uint32_t registers[4])
+{
+	execute_cpuid(leaf, subleaf, registers);
+}
+
+static void enumerate(void *pmu)
+{
+	pmu_enumerate(&(struct pmu_access){ ask_cpuid }, pmu);
+}
+
+bool machine_read_pmu(unsigned int cpu_number, struct pmc_pmu *pmu, GError **error)
+{
+	return machine_run_on(cpu_number, enumerate, pmu, error);
+}
+
 static void read_core_kind(void *data)
 {
 	unsigned int eax, ebx, ecx, edx;
 	enum core_kind *kind = data;
+	struct pmc_pmu pmu;
 
-	if (__get_cpuid_count(LEAF_FEATURES, 0, &eax, &ebx, &ecx, &edx) &&
-	    edx & FEATURES_EDX_HYBRID &&
-	    __get_cpuid_count(LEAF_CORE_TYPE, 0, &eax, &ebx, &ecx, &edx))
-		*kind = eax >> PMC_CORE_TYPE_SHIFT == PMC_EFFICIENCY_CORE ? EFFICIENCY
-									  : PERFORMANCE;
+	enumerate(&pmu);
+	if (pmu.features & PMC_HYBRID)
+		*kind = pmu.core_type >> PMC_CORE_TYPE_SHIFT == PMC_EFFICIENCY_CORE ? EFFICIENCY
+										    : PERFORMANCE;
 	else if (__get_cpuid_count(LEAF_AMD_TOPOLOGY, 0, &eax, &ebx, &ecx, &edx) &&
 		 eax & TOPOLOGY_EAX_HETEROGENEOUS)
 		*kind = ebx >> TOPOLOGY_EBX_CORE_TYPE_SHIFT ? EFFICIENCY : PERFORMANCE;
@@ -145,46 +161,6 @@ bool machine_choose_cpu(const char *wanted, unsigned int *cpu_number, GError **e
 		return reject(error, "--cpu takes a CPU's number, 'p' or 'e', not '%s'", wanted);
 	*cpu_number = number;
 	return check_cpu(number, error);
-}
-
-static void execute_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4])
-{
-	__cpuid_count(leaf, subleaf, registers[0], registers[1], registers[2], registers[3]);
-}
-
-struct enumeration {
-	struct pmu_access access;
-	int device;
-	struct pmc_pmu *pmu;
-};
-
-/* The kernel's view, where we may have it, is the one that perf and the module act on. */
-static void ask_cpuid(const struct pmu_access *self, uint32_t leaf, uint32_t subleaf,
-		      uint32_t registers[4])
-{
-	const struct enumeration *enumeration = (const struct enumeration *)self;
-	off_t position = (off_t)subleaf << 32 | leaf;
-
-	if (pread(enumeration->device, registers, 4 * sizeof(*registers), position) < 0)
-		execute_cpuid(leaf, subleaf, registers);
-}
-
-static void enumerate(void *data)
-{
-	struct enumeration *enumeration = data;
-
-	pmu_enumerate(&enumeration->access, enumeration->pmu);
-}
-
-bool machine_read_pmu(unsigned int cpu_number, struct pmc_pmu *pmu, GError **error)
-{
-	g_autofree char *path = g_strdup_printf("/dev/cpu/%u/cpuid", cpu_number);
-	struct enumeration enumeration = { { ask_cpuid }, open(path, O_RDONLY | O_CLOEXEC), pmu };
-	bool done = machine_run_on(cpu_number, enumerate, &enumeration, error);
-
-	if (enumeration.device >= 0)
-		close(enumeration.device);
-	return done;
 }
 
 bool machine_is_emulated(void)

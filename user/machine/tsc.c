@@ -49,7 +49,6 @@ double machine_tsc_ghz(void)
 	g_usleep(INTERVAL_MICROSECONDS);
 	end = now();
 	rate = (double)(end.ticks - start.ticks) / (double)(end.nanoseconds - start.nanoseconds);
-	/* Under QEMU's -icount a tick is a nanosecond by definition; the guest only estimates it.
-	 */
+	/* Under QEMU's -icount a tick is a nanosecond; the guest only estimates that. */
 	return fabs(rate - 1) < ICOUNT_TOLERANCE && machine_is_emulated() ? 1 : rate;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Counts with a pinned perf_event group: by RDPMC in the probe where that is allowed, else read().
- */
+/* Counts with a pinned perf_event group: by RDPMC in the probe where allowed, else by read(). */
 #include "user/runner/confine.h"
 #include "user/runner/counters.h"
 
