@@ -49,7 +49,7 @@ static void offer(const char *name, const char *description G_GNUC_UNUSED, void 
 	suggestion_offer(suggestion, name);
 }
 
-static const char *advice_for_unknown(struct catalogue *catalogue, const char *name)
+const char *catalogue_advice(struct catalogue *catalogue, const char *name)
 {
 	g_autofree char *stem = g_strndup(name, strcspn(name, ":"));
 	struct suggestion suggestion = { name };
@@ -70,7 +70,7 @@ static const char *advice_for_unknown(struct catalogue *catalogue, const char *n
 	catalogue_each_native(catalogue, offer, &suggestion);
 	if (suggestion.best)
 		return suggestion_text(&suggestion);
-	return "; 'pmcctl events' lists them, and --event-file adds a vendor's own list";
+	return "; 'pmcctl events' lists them, and --events-file adds a vendor's own list";
 }
 
 static void define_native(struct definition *definition, const struct native_event *native)
@@ -153,7 +153,7 @@ bool catalogue_resolve(struct catalogue *catalogue, const char *name, struct def
 		return true;
 	if (!cause)
 		return reject(error, "unknown event '%s'%s", name,
-			      advice_for_unknown(catalogue, name));
+			      catalogue_advice(catalogue, name));
 	g_propagate_prefixed_error(error, cause, "cannot count '%s': ", name);
 	return false;
 }

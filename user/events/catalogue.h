@@ -26,5 +26,8 @@ DEFINE_OWNED(catalogue)
 bool catalogue_resolve(struct catalogue *catalogue, const char *name, struct definition *definition,
 		       GError **error);
 
+/* What to do about an unknown name, starting with "; ". Interned. */
+const char *catalogue_advice(struct catalogue *catalogue, const char *name);
+
 /* Visits the events that go by the vendor's names. */
 void catalogue_each_native(struct catalogue *catalogue, event_visitor *visit, void *data);

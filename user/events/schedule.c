@@ -25,6 +25,7 @@ static struct event make_event(const struct definition *definition, const struct
 		.unit = portable && portable->unit ? portable->unit : "",
 		.encoding = describe_encoding(definition, pmu),
 		.kind = definition->kind,
+		.description = definition->description,
 	};
 
 	if (portable && event.kind == EVENT_TIME)

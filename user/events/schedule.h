@@ -31,6 +31,7 @@ struct event {
 	enum event_kind kind;
 	double nanoseconds_per_unit; /* EVENT_TIME: 1, or 1000 for TIME_US */
 	uint64_t config;	     /* perf's PERF_COUNT_SW_*, or an enum cost */
+	const char *description;
 };
 
 /* Events counted together. A pass holds hardware events, then software ones. */

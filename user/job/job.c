@@ -18,8 +18,8 @@ static bool parse_optional_count(const struct option_spec *option, const char *t
 	return option_count(option, text, &count->value, error);
 }
 
-static bool parse_backend(const struct option_spec *option, const char *text, void *field,
-			  GError **error)
+bool job_parse_backend(const struct option_spec *option, const char *text, void *field,
+		       GError **error)
 {
 	int choice;
 
@@ -43,7 +43,7 @@ const struct option_spec job_options[] = {
 	{ "events-file", "FILE", "More event names, from a perfmon JSON file", option_text,
 	  FIELD(events_file) },
 	{ "backend", JOB_BACKENDS, "Where the workload runs (PMCCTL_BACKEND, else kernel)",
-	  parse_backend, FIELD(backend) },
+	  job_parse_backend, FIELD(backend) },
 	{ "cpu", "N|p|e", "The CPU to measure on (a performance core)", option_text, FIELD(cpu) },
 	{ "per", "insert|generation|run", "What one sample covers (insert)", option_choice,
 	  FIELD(per) },

@@ -46,6 +46,8 @@ struct job {
 /* Fills a struct job, but for its ->population and ->build, which have tables of their own. */
 extern const struct option_spec job_options[];
 
+option_parser job_parse_backend; /* const char *, one of JOB_BACKENDS */
+
 /* The option called @name in any of the three tables. An error suggests the nearest. */
 const struct option_spec *job_find_option(const char *name, GError **error);
 
