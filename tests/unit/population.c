@@ -319,6 +319,31 @@ static void written_points_read_back_bit_for_bit(void **state)
 	assert_memory_equal(population->points, points, bytes);
 }
 
+/* moocore allows any mixture of spaces and tabs, which must not pass for tab-separated cells. */
+static void any_blanks_separate_numbers(void **state)
+{
+	static const char *const gaps[] = { " ", " ", "   ", "\t", "\t\t", "\t \t", " \t" };
+	g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+	for (unsigned int round = 0; round < fuzz_rounds(500); round++) {
+		g_autoptr(GString) text = g_string_new(round % 2 ? "" : "# front\n");
+		g_autoptr(GString) expected = g_string_new(NULL);
+		int width = g_rand_int_range(random, 2, 5), rows = g_rand_int_range(random, 4, 30);
+
+		for (int i = 0; i < width * rows; i++) {
+			double value = g_rand_double(random);
+
+			if (i % width || !g_rand_int_range(random, 0, 4))
+				g_string_append(
+					text,
+					gaps[g_rand_int_range(random, 0, G_N_ELEMENTS(gaps))]);
+			g_string_append_printf(text, "%g%s", value, (i + 1) % width ? "" : "\n");
+			g_string_append_printf(expected, "%s%g", i % width ? " " : ";", value);
+		}
+		expect_points((struct example[]){ { text->str }, { NULL } }, expected->str + 1);
+	}
+}
+
 static void damage(GString *text, GRand *random)
 {
 	static const char *const pieces[] = { ",", ";",	  "\t",	 " ", "\n",	  "\r",	   "\"",
@@ -396,6 +421,7 @@ int main(void)
 		cmocka_unit_test(the_note_says_how_the_file_was_read),
 		cmocka_unit_test(shuffling_is_seeded_and_stays_within_each_run),
 		cmocka_unit_test(written_points_read_back_bit_for_bit),
+		cmocka_unit_test(any_blanks_separate_numbers),
 		cmocka_unit_test(damaged_files_are_read_or_refused),
 	};
 

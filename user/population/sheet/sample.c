@@ -129,11 +129,25 @@ size_t sample_first_data(const struct sample *sample)
 	return first;
 }
 
-/* Whether some row without numbers has a cell for each of several columns. */
+/* Several numbers in one cell are text, but no name. */
+static bool holds_a_name(const struct row *row)
+{
+	for (char **cell = row->cells; *cell; cell++) {
+		char *end;
+
+		g_ascii_strtod(*cell, &end);
+		if (**cell && end == *cell)
+			return true;
+	}
+	return false;
+}
+
+/* Whether some row of names has a cell for each of several columns. */
 static bool is_headed(const struct sample *sample)
 {
 	for (size_t i = sample->typical ? sample_first_data(sample) : 0; i--;)
-		if (!row_at(sample, i)->digits && row_at(sample, i)->width > 1 &&
+		if (!row_at(sample, i)->digits && holds_a_name(row_at(sample, i)) &&
+		    row_at(sample, i)->width > 1 &&
 		    row_at(sample, i)->width == sample->typical->width)
 			return true;
 	return false;
