@@ -18,4 +18,13 @@ LINK_RUNNER = $(CC) $(LDFLAGS) -Wl,-z,now -o $@ $^ -lseccomp
 build/pmcbench-runner: $(call objects,runner,$(RUNNER_SOURCES) user/runner/perf.c)
 	$(LINK_RUNNER)
 
+build/pmcbench-runner-papi: $(call objects,runner,$(RUNNER_SOURCES) user/runner/papi.c)
+	$(LINK_RUNNER) $(shell pkg-config --libs papi)
+
+build/runner/user/runner/papi.c.o: FEATURES += $(shell pkg-config --cflags papi)
+
+ifeq ($(shell pkg-config --exists papi 2>/dev/null && echo found),found)
+all: build/pmcbench-runner-papi
+endif
+
 -include $(wildcard build/runner/*/*/*.d)
