@@ -13,8 +13,7 @@ struct selection {
 	GArray *definitions;
 };
 
-/* The commas between the slashes of cpu/.../ belong to the event. */
-static GPtrArray *split_names(const char *list)
+GPtrArray *selection_split(const char *list)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 
@@ -111,7 +110,7 @@ static bool add_topdown(struct selection *selection, GError **error)
 static bool add_set(struct selection *selection, const struct event_set *set, GError **error)
 {
 	const char *no_pmu_cause = selection->abilities->no_pmu_cause;
-	g_autoptr(GPtrArray) members = split_names(set->members);
+	g_autoptr(GPtrArray) members = selection_split(set->members);
 	g_autoptr(GString) missing = g_string_new(NULL);
 
 	for (unsigned int i = 0; i < members->len; i++) {
@@ -162,7 +161,7 @@ GArray *selection_read(const char *names, struct catalogue *catalogue,
 {
 	g_autoptr(GArray) definitions = g_array_new(false, false, sizeof(struct definition));
 	struct selection selection = { catalogue, abilities, observer, definitions };
-	g_autoptr(GPtrArray) list = split_names(names ? names : default_names(&selection));
+	g_autoptr(GPtrArray) list = selection_split(names ? names : default_names(&selection));
 
 	for (unsigned int i = 0; i < list->len; i++)
 		if (!add_name(&selection, list->pdata[i], error))

@@ -10,3 +10,6 @@
 GArray *selection_read(const char *names, struct catalogue *catalogue,
 		       const struct counting_abilities *abilities, struct observer *observer,
 		       GError **error);
+
+/* The names in @list. The commas between the slashes of cpu/.../ belong to the event. */
+GPtrArray *selection_split(const char *list);
