@@ -38,7 +38,7 @@ static bool option_override(const struct option_spec *option, const char *text, 
 	  option_count, FIELD(evolution.size), 1, MAX_POINTS },                                    \
 	{ "generations", "G", "Generations to evolve (default 100)",                               \
 	  option_count, FIELD(evolution.generations), 1, MAX_POINTS },                             \
-	{ "seed", "S", "The same seed gives the same points on every machine (default 1)",         \
+	{ "seed", "S", "The same seed gives the same points (default 1)",                          \
 	  option_seed, FIELD(evolution.seed) },                                                    \
 	{ "parameter", "NAME=VALUE", "Set a parameter of the optimiser or problem; may be repeated", \
 	  option_list, FIELD(evolution.parameters) }
