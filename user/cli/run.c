@@ -75,20 +75,11 @@ static void add_workloads(struct run *run, const struct invocation *invocation,
 		add_workload(run, shared, *names);
 }
 
-/* An option about points, or NULL. */
-static const char *archive_option(const struct run_settings *settings)
-{
-	for (size_t i = 0; i < settings->job.setting_count; i++)
-		if (option_find(population_options, settings->job.settings[i].name))
-			return settings->job.settings[i].name;
-	return settings->front ? "front" : NULL;
-}
-
 /* Every archive ends with the same front, so the first one prints it. */
 static bool assign_front(struct run *run, struct bench *bench, const struct run_settings *settings,
 			 GError **error)
 {
-	const char *option = archive_option(settings);
+	const char *option = settings->front ? "front" : job_population_option(&settings->job);
 
 	for (size_t i = 0; i < run->count; i++) {
 		bool is_archive;

@@ -172,6 +172,25 @@ bool job_check(const struct job *job, bool is_archive, GError **error)
 	return true;
 }
 
+bool job_check_input(const struct job *job, const char *name, size_t count, GError **error)
+{
+	if (job->at.given && job->at.value >= count)
+		return reject(error, "--at %lu is beyond %s, whose points are 0 to %zu",
+			      job->at.value, name, count - 1);
+	if (job->operations > count)
+		return reject(error, "--operations %lu is more than the %zu points of %s",
+			      job->operations, count, name);
+	return true;
+}
+
+const char *job_population_option(const struct job *job)
+{
+	for (size_t i = 0; i < job->setting_count; i++)
+		if (option_find(population_options, job->settings[i].name))
+			return job->settings[i].name;
+	return NULL;
+}
+
 uint64_t job_repeats(const struct job *job)
 {
 	if (job->repeats)

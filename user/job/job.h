@@ -66,6 +66,12 @@ const char *job_setting(const struct job *job, const char *name);
 /* Refuses options that contradict each other or the kind of workload. */
 bool job_check(const struct job *job, bool is_archive, GError **error);
 
+/* Refuses --at or --operations beyond the @count points of the input called @name. */
+bool job_check_input(const struct job *job, const char *name, size_t count, GError **error);
+
+/* The name of an option about points that @job was given, or NULL. */
+const char *job_population_option(const struct job *job);
+
 /* --repeat, or else how many samples of each operation are taken by default. */
 uint64_t job_repeats(const struct job *job);
 

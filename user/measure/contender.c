@@ -127,13 +127,7 @@ bool contender_choose_work(struct contender *contender, const struct heat *heat,
 		return true;
 	if (!contender->operations)
 		contender->operations = population->count;
-	if (contender->operations <= population->count)
-		return true;
-	if (job->at.given)
-		return reject(error, "--at %lu is beyond %s, whose points are 0 to %zu",
-			      job->at.value, population->name, population->count - 1);
-	return reject(error, "--operations %lu is more than the %zu points of %s", job->operations,
-		      population->count, population->name);
+	return job_check_input(job, population->name, population->count, error);
 }
 
 /* Each event's raw counts and values, and the one replay that is on its way. */

@@ -18,7 +18,9 @@ struct samples_export {
 static bool count_slice(const struct measurement *slice, size_t first G_GNUC_UNUSED,
 			void *histogram, GError **error G_GNUC_UNUSED)
 {
-	histogram_add(histogram, deciding_series(slice)->values, slice->sample_count);
+	struct spread spread = series_spread(slice, deciding_series(slice));
+
+	histogram_add(histogram, spread.values, spread.count);
 	return true;
 }
 

@@ -96,6 +96,8 @@ static bool add_path(const struct line *line, const char *pattern, GError **erro
 		return false;
 	if (line->choices->len > before)
 		return true;
+	if (is_name && strchr(pattern, ','))
+		return reject(error, "'%s' is not a workload", pattern);
 	if (!is_name)
 		return reject(error,
 			      "no file matches '%s', beside the sweep file or in this folder",
@@ -188,6 +190,7 @@ static bool add_values(const struct line *line, const char *value, GError **erro
 
 static bool check_names(const struct ini_entry *entry, const char *key, GError **error)
 {
+	static const char *const outputs[] = { "output", "format", "samples", "front", NULL };
 	struct suggestion suggestion = { key };
 
 	if (!*entry->section)
@@ -197,6 +200,8 @@ static bool check_names(const struct ini_entry *entry, const char *key, GError *
 			      entry->section);
 	if (!strcmp(key, WORKLOAD_KEY))
 		return true;
+	if (g_strv_contains(outputs, key))
+		return reject(error, "a sweep has no '%s'; store it with -o RESULTS, then use pmcctl export", key);
 	suggestion_offer(&suggestion, WORKLOAD_KEY);
 	if (suggestion.best)
 		return reject(error, "unknown option '%s'%s", key, suggestion_text(&suggestion));

@@ -221,6 +221,9 @@ bool sweep_run(struct sweep *sweep, struct store *store, struct observer *observ
 	    !sweep_survey_machine(sweep, bench, error) || !find_tasks(&campaign, sweep, error) ||
 	    !run_tasks(&campaign, error))
 		return false;
+	/* A shard with no points still leaves a file to merge. */
+	if (!sweep->points->len && !(store_begin(store, error) && store_commit(store, error)))
+		return false;
 	observer_notice(observer, "%u points: %zu measured, %u already done, %zu failed",
 			sweep->points->len, tasks->len - campaign.failed,
 			sweep->points->len - tasks->len, campaign.failed);

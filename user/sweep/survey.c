@@ -9,6 +9,13 @@
 /* pmcctl run goes by the clock, but a point must be the same work on every node and attempt. */
 #define USUAL_STEPS "100"
 
+/* What a preview tells of a population. Its strings are interned. */
+struct input {
+	const char *name, *hash;
+	unsigned int objectives;
+	size_t count; /* at most */
+};
+
 /* Where @message first names the option @key, or NULL. */
 static const char *mention(const char *message, const char *key)
 {
@@ -54,9 +61,10 @@ char *point_arguments(const struct point *point)
 }
 
 /* An optimiser's first generation stands for its run, at a small part of the cost. */
-static bool preview_input(struct point *point, struct observer *observer, GError **error)
+static bool preview_input(struct input *input, const struct job *job, struct observer *observer,
+			  GError **error)
 {
-	struct population_source source = point->job.population;
+	struct population_source source = job->population;
 	uint64_t generations = source.evolution.generations;
 	bool evolved = source.evolution.optimiser;
 	OWNED(population) population = NULL;
@@ -64,49 +72,75 @@ static bool preview_input(struct point *point, struct observer *observer, GError
 
 	if (!population_source_check(&source, error))
 		return false;
-	if (evolved)
+	if (evolved) {
 		source.evolution.generations = 1;
+		source.offer = OFFER_ALL;
+	}
 	population = population_load(&source, evolved ? NULL : observer, error);
 	if (!population)
 		return false;
 	hash = population_hash(population);
-	point->input_hash = g_intern_string(hash);
-	point->objectives = population->objectives;
-	point->operations = population->count;
+	*input = (struct input){ g_intern_string(population->name), g_intern_string(hash),
+				 population->objectives, population->count };
 	if (evolved)
-		point->operations *= generations ? generations : USUAL_GENERATIONS;
+		input->count *= generations ? generations : USUAL_GENERATIONS;
 	return true;
+}
+
+/* @input is that of the point's group, and is empty until its first archive. */
+static bool survey_point(const struct sweep *sweep, struct point *point, struct input *input,
+			 struct bench *bench, struct observer *observer, GError **error)
+{
+	struct job *job = &point->job;
+	bool is_archive;
+
+	if (!workshop_is_archive(bench_workshop(bench), job, &is_archive, error) ||
+	    !job_check(job, is_archive, error))
+		return point_blame(sweep, point, WORKLOAD_KEY, error);
+	if (!is_archive) {
+		if (!job->operations && !job->at.given)
+			job_set(job, "operations", USUAL_STEPS, NULL);
+		point->operations = MAX(job->operations, 1);
+		return true;
+	}
+	if ((!input->count && !preview_input(input, job, observer, error)) ||
+	    !job_check_input(job, input->name, input->count, error))
+		return point_blame(sweep, point, job->population.file ? "population" : "evolve",
+				   error);
+	point->input_hash = input->hash;
+	point->objectives = input->objectives;
+	point->operations = job->operations ? job->operations : input->count;
+	return true;
+}
+
+/* @point is the last of its group. */
+static bool check_input_is_used(const struct sweep *sweep, const struct point *point,
+				const struct input *input, GError **error)
+{
+	const char *option = job_population_option(&point->job);
+
+	return input->count || !option ||
+	       reject(error, "--%s needs an archive, and %s is none; see 'pmcctl workloads'",
+		      option, point->job.workload) ||
+	       point_blame(sweep, point, option, error);
 }
 
 bool sweep_survey(struct sweep *sweep, struct bench *bench, struct observer *observer,
 		  GError **error)
 {
-	const struct point *previewed = NULL;
+	struct point **points = (struct point **)sweep->points->pdata;
+	size_t count = sweep->points->len;
+	struct input input = {};
 
-	for (size_t i = 0; i < sweep->points->len; i++) {
-		struct point *point = sweep->points->pdata[i];
-		bool is_archive;
-
-		if (!observer_progress(observer, "Checking", (double)i / sweep->points->len, error))
+	for (size_t i = 0; i < count; i++) {
+		if (!observer_progress(observer, "Checking", (double)i / count, error) ||
+		    !survey_point(sweep, points[i], &input, bench, observer, error))
 			return false;
-		if (!workshop_is_archive(bench_workshop(bench), &point->job, &is_archive, error) ||
-		    !job_check(&point->job, is_archive, error))
-			return point_blame(sweep, point, WORKLOAD_KEY, error);
-		if (!is_archive) {
-			if (!point->job.operations && !point->job.at.given)
-				job_set(&point->job, "operations", USUAL_STEPS, NULL);
-			point->operations = MAX(point->job.operations, 1);
-		} else if (previewed && previewed->group == point->group) {
-			point->input_hash = previewed->input_hash;
-			point->objectives = previewed->objectives;
-			point->operations = previewed->operations;
-		} else if (preview_input(point, observer, error)) {
-			previewed = point;
-		} else {
-			return point_blame(sweep, point,
-					   point->job.population.file ? "population" : "evolve",
-					   error);
-		}
+		if (i + 1 < count && points[i + 1]->group == points[i]->group)
+			continue;
+		if (!check_input_is_used(sweep, points[i], &input, error))
+			return false;
+		input = (struct input){};
 	}
 	return true;
 }
