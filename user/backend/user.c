@@ -17,11 +17,15 @@ struct user_backend {
 	uint32_t core_type;
 	const struct population *population; /* whose points ->points holds */
 	struct shared *points;
+	struct shared *report; /* kept between steps, since fresh pages cost more than samples */
 };
 
 static void user_forget(struct backend *backend)
 {
-	g_clear_pointer(&((struct user_backend *)backend)->points, shared_free);
+	struct user_backend *user = (struct user_backend *)backend;
+
+	g_clear_pointer(&user->points, shared_free);
+	g_clear_pointer(&user->report, shared_free);
 }
 
 static bool share_points(struct user_backend *user, const struct population *population,
@@ -33,6 +37,18 @@ static bool share_points(struct user_backend *user, const struct population *pop
 	user->population = population;
 	user->points = shared_points(population, population ? population->count : 0, error);
 	return user->points;
+}
+
+static bool clear_report(struct user_backend *user, const struct replay_order *order,
+			 GError **error)
+{
+	size_t size = sizeof(struct runner_report) + order->batch * order->replay_size;
+
+	if (user->report && user->report->size == size)
+		return memset(user->report->memory, 0, sizeof(struct runner_report));
+	g_clear_pointer(&user->report, shared_free);
+	user->report = shared_new(size, "the samples", error);
+	return user->report;
 }
 
 static bool plan_replays(const struct user_backend *user, const struct step *step,
@@ -97,15 +113,13 @@ static bool run_step(struct user_backend *user, const struct step *step, uint32_
 	struct runner_task task = { user->program, step, .progress = pass_on_progress,
 				    .data = sink };
 	struct replay_order *order = &task.order.replay;
-	OWNED(shared) report = NULL;
 
-	if (!plan_replays(user, step, order, error) || !share_points(user, step->population, error))
+	if (!plan_replays(user, step, order, error) ||
+	    !share_points(user, step->population, error) || !clear_report(user, order, error))
 		return false;
-	report = shared_new(sizeof(struct runner_report) + order->batch * order->replay_size,
-			    "the samples", error);
 	task.points = user->points;
-	task.report = report;
-	return report && collect_replays(&task, step_number, error);
+	task.report = user->report;
+	return collect_replays(&task, step_number, error);
 }
 
 static bool user_run(struct backend *backend, const struct step *steps, size_t count,

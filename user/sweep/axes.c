@@ -201,7 +201,10 @@ static bool check_names(const struct ini_entry *entry, const char *key, GError *
 	if (!strcmp(key, WORKLOAD_KEY))
 		return true;
 	if (g_strv_contains(outputs, key))
-		return reject(error, "a sweep has no '%s'; store it with -o RESULTS, then use pmcctl export", key);
+		return reject(
+			error,
+			"a sweep has no '%s'; store it with -o RESULTS, then use pmcctl export",
+			key);
 	suggestion_offer(&suggestion, WORKLOAD_KEY);
 	if (suggestion.best)
 		return reject(error, "unknown option '%s'%s", key, suggestion_text(&suggestion));

@@ -16,10 +16,11 @@ struct input {
 	size_t count; /* at most */
 };
 
-/* Where @message first names the option @key, or NULL. */
-static const char *mention(const char *message, const char *key)
+/* Where @message first names the option of @choice, or else quotes its value; or NULL. */
+static const char *mention(const char *message, const struct choice *choice)
 {
-	g_autofree char *option = g_strconcat("--", key, NULL);
+	g_autofree char *option = g_strconcat("--", choice->key, NULL);
+	g_autofree char *quoted = g_strconcat("'", choice->value, "'", NULL);
 
 	for (const char *at = strstr(message, option); at; at = strstr(at + 1, option)) {
 		char next = at[strlen(option)];
@@ -27,7 +28,7 @@ static const char *mention(const char *message, const char *key)
 		if (!g_ascii_isalnum(next) && next != '-')
 			return at;
 	}
-	return NULL;
+	return strstr(message, quoted);
 }
 
 bool point_blame(const struct sweep *sweep, const struct point *point, const char *likely_key,
@@ -38,7 +39,7 @@ bool point_blame(const struct sweep *sweep, const struct point *point, const cha
 
 	for (size_t i = 0; i < point->choices->len; i++) {
 		const struct choice *choice = point->choices->pdata[i];
-		const char *at = mention((*error)->message, choice->key);
+		const char *at = mention((*error)->message, choice);
 
 		if (at && (!earliest || at < earliest)) {
 			earliest = at;
