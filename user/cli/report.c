@@ -5,6 +5,7 @@
 
 struct report_settings {
 	const char *output, *figures;
+	struct report_options options;
 };
 
 #define FIELD(name) offsetof(struct report_settings, name)
@@ -14,6 +15,18 @@ static const struct option_spec file_options[] = {
 	  .letter = 'o' },
 	{ "figures", "DIR", "Also write figures as SVG, PDF and CSV, and tables as LaTeX and CSV",
 	  option_text, FIELD(figures) },
+	{ 0 },
+};
+
+static const struct option_spec content_options[] = {
+	{ "baseline", "NAME", "The workload that others are set against (the cheapest)",
+	  option_text, FIELD(options.baseline) },
+	{ "event", "NAME", "What to rank by (cycles, else time, else instructions)", option_text,
+	  FIELD(options.event), .letter = 'e' },
+	{ "scenario", "LIST", "The scenarios to show in detail, by number (the first 12)",
+	  option_list, FIELD(options.scenarios) },
+	{ "penalty", "EVENT=CYCLES", "A penalty of the CPI stack; may be repeated", option_penalty,
+	  FIELD(options.penalties) },
 	{ 0 },
 };
 
@@ -37,7 +50,7 @@ static bool report(struct invocation *invocation, GError **error)
 	if (!output)
 		return false;
 	name = g_path_get_basename(path);
-	page = report_compose(store, name, error);
+	page = report_compose(store, name, &settings->options, invocation->observer, error);
 	return page && page_write(page, output->stream, settings->figures, error) &&
 	       output_commit(output, error);
 }
@@ -47,8 +60,10 @@ static const struct command report_definition = {
 	.operands = "RESULTS -o FILE.html",
 	.summary = "Say which workload wins, where and why, on one page",
 	.examples = "pmcctl report results.db -o report.html\n"
-		    "pmcctl report results.db -o report.html --figures paper",
-	.groups = (const struct option_group[]){ { "Files", file_options }, { 0 } },
+		    "pmcctl report results.db -o report.html --figures paper --baseline list",
+	.groups = (const struct option_group[]){ { "Files", file_options },
+						 { "Content", content_options },
+						 { 0 } },
 	.settings_size = sizeof(struct report_settings),
 	.run = report,
 };

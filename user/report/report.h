@@ -3,7 +3,17 @@
 #pragma once
 
 #include "user/base/observer.h"
+#include "user/report/analysis/stack.h"
 #include "user/report/page/page.h"
 #include "user/results/store.h"
 
-struct page *report_compose(struct store *store, const char *title, GError **error);
+/* All zero is the defaults. */
+struct report_options {
+	const char *event, *baseline;
+	const char *scenarios; /* their numbers, as option_list keeps them */
+	struct penalties penalties;
+};
+
+struct page *report_compose(struct store *store, const char *title,
+			    const struct report_options *options, struct observer *observer,
+			    GError **error);

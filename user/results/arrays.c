@@ -123,23 +123,23 @@ static bool read_chunk(struct store *store, const struct array *array, size_t fi
 		      "WHERE run = ? AND name = ? AND event = ? AND first = ?",
 		      INTEGER(array->run), TEXT(array->name), TEXT(array->event), INTEGER(first));
 	g_autofree char *padded = NULL;
-	const char *type;
+	const char *type, *data;
 	size_t size, width;
 
 	if (!next_row(store, rows))
 		return false;
 	type = column_text(rows, 0);
+	data = sqlite3_column_blob(rows, 1);
 	size = sqlite3_column_bytes(rows, 1);
 	width = size / length;
-	if (!type || size % length || width >= G_N_ELEMENTS(integer_types))
+	if (!type || !data || size % length || width >= G_N_ELEMENTS(integer_types))
 		return false;
 	if (!strcmp(type, REAL_TYPE) && array->element == ELEMENT_REAL && width == sizeof(double))
-		return memcpy(elements, sqlite3_column_blob(rows, 1), size);
+		return memcpy(elements, data, size);
 	if (g_strcmp0(type, integer_types[width]))
 		return false;
 	padded = g_malloc0(size + sizeof(uint64_t));
-	unpack(array->element, memcpy(padded, sqlite3_column_blob(rows, 1), size), width, length,
-	       elements);
+	unpack(array->element, memcpy(padded, data, size), width, length, elements);
 	return true;
 }
 

@@ -32,11 +32,6 @@ static void evidence_clear(struct evidence *evidence)
 
 #define CLEARED_EVIDENCE __attribute__((cleanup(evidence_clear))) struct evidence
 
-static const char *input_of(const struct digest *digest)
-{
-	return g_intern_string(digest->run->input_hash ? digest->run->input_hash : "");
-}
-
 static bool has_counted(const struct digest *digest, const char *event)
 {
 	const struct statistics *figures = digest_statistics(digest, event);
@@ -54,7 +49,7 @@ struct contest *contest_new(const GPtrArray *entrants, const char *event)
 		const struct entrant *entrant = entrants->pdata[i];
 
 		for_each(const struct digest, digest, entrant->digests) {
-			void *input = (void *)input_of(digest);
+			void *input = (void *)digest_input(digest);
 
 			if (!has_counted(digest, event) ||
 			    GPOINTER_TO_UINT(g_hash_table_lookup(votes, input)) != i)
@@ -76,7 +71,7 @@ void contest_free(struct contest *contest)
 bool contest_admits(const struct contest *contest, const struct digest *digest)
 {
 	return has_counted(digest, contest->event) &&
-	       g_ptr_array_find(contest->inputs, input_of(digest), NULL);
+	       g_ptr_array_find(contest->inputs, digest_input(digest), NULL);
 }
 
 static void add_repeats(struct evidence *evidence, GArray *costs, const struct measurement *run,
@@ -103,7 +98,7 @@ static struct evidence gather(const struct contest *contest, const struct entran
 		g_ptr_array_add(evidence.inputs, g_array_new(false, false, sizeof(double)));
 	for_each(const struct digest, digest, entrant->digests)
 		if (has_counted(digest, contest->event) &&
-		    g_ptr_array_find(contest->inputs, input_of(digest), &input))
+		    g_ptr_array_find(contest->inputs, digest_input(digest), &input))
 			add_repeats(&evidence, evidence.inputs->pdata[input], digest->run,
 				    measurement_series(digest->run, contest->event));
 	return evidence;
@@ -123,14 +118,18 @@ static struct interval exponential(struct interval logarithms)
 				  exp(logarithms.high) };
 }
 
+struct estimate centre_of_repeats(double *values, size_t count, bool exact)
+{
+	if (exact && count == 1)
+		return (struct estimate){ *values, .variance = 0, .freedom = 1 };
+	return trimmed_mean(values, count, REPEAT_TRIM);
+}
+
 static struct estimate over_repeats(const struct evidence *evidence, unsigned int input)
 {
 	GArray *costs = evidence->inputs->pdata[input];
-	struct estimate estimate = trimmed_mean((void *)costs->data, costs->len, REPEAT_TRIM);
 
-	if (evidence->exact && costs->len == 1)
-		return (struct estimate){ estimate.value, .variance = 0, .freedom = 1 };
-	return estimate;
+	return centre_of_repeats((void *)costs->data, costs->len, evidence->exact);
 }
 
 struct interval contest_cost(const struct contest *contest, const struct entrant *entrant)
@@ -173,15 +172,16 @@ static struct estimate differ_by_seeds(const struct evidence *a, const struct ev
 	return trimmed_mean(differences, seeds, 0);
 }
 
-static enum finding judge(struct interval difference, double margin, bool exact)
+enum finding finding_of(struct estimate difference, double margin)
 {
-	if (isnan(difference.low))
+	struct estimate excess = difference;
+
+	if (isnan(difference.variance))
 		return FINDING_UNKNOWN;
-	if (difference.low > margin)
-		return FINDING_DEARER;
-	if (difference.high < -margin)
-		return FINDING_CHEAPER;
-	return exact && !difference.value ? FINDING_EQUAL : FINDING_UNCLEAR;
+	excess.value = fabs(difference.value) - margin;
+	if (excess.value <= 0 || estimate_p(excess) >= 1 - CONFIDENCE)
+		return FINDING_UNCLEAR;
+	return difference.value > 0 ? FINDING_DEARER : FINDING_CHEAPER;
 }
 
 struct comparison contest_compare(const struct contest *contest, const struct entrant *entrant,
@@ -191,25 +191,25 @@ struct comparison contest_compare(const struct contest *contest, const struct en
 	CLEARED_EVIDENCE b = gather(contest, reference);
 	struct comparison comparison = { .ratio = { NAN, NAN, NAN } };
 	bool has_ratio = a.positive && b.positive, exact;
-	struct interval difference;
+	struct estimate difference;
 	double margin;
 
 	if (has_ratio) {
 		take_logarithms(&a);
 		take_logarithms(&b);
 	}
-	difference =
-		estimate_interval(contest->inputs->len == 1 ? differ_by_repeats(&a, &b, &comparison)
-							    : differ_by_seeds(&a, &b, &comparison));
-	exact = a.exact && difference.low == difference.high;
+	difference = contest->inputs->len == 1 ? differ_by_repeats(&a, &b, &comparison)
+					       : differ_by_seeds(&a, &b, &comparison);
+	exact = a.exact && difference.variance == 0;
 	margin = exact ? contest->exact_margin : contest->margin;
 	if (has_ratio) {
-		comparison.ratio = exponential(difference);
+		comparison.ratio = exponential(estimate_interval(difference));
 		margin = log1p(margin);
 	} else if (!exact) {
 		/* About nothing, a share means nothing: ask for a whole unit. */
 		margin = 1;
 	}
-	comparison.finding = judge(difference, margin, exact);
+	comparison.finding =
+		exact && difference.value == 0 ? FINDING_EQUAL : finding_of(difference, margin);
 	return comparison;
 }

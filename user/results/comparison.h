@@ -18,6 +18,12 @@ enum finding {
 
 extern const char *const finding_names[];
 
+/* The mean of the repeats but for the extreme ones. One exact value has no error. Sorts @values. */
+struct estimate centre_of_repeats(double *values, size_t count, bool exact);
+
+/* Whether the interval of @difference lies wholly further from 0 than @margin. */
+enum finding finding_of(struct estimate difference, double margin);
+
 struct comparison {
 	enum finding finding;
 	struct interval ratio; /* NaN where a cost is not positive */

@@ -88,14 +88,18 @@ bool next_row(struct store *store, sqlite3_stmt *rows)
 
 void rows_release(sqlite3_stmt **rows)
 {
+	if (!*rows)
+		return;
 	sqlite3_reset(*rows);
+	/* They point into the caller's memory. */
+	sqlite3_clear_bindings(*rows);
 }
 
 int64_t database_finish(struct store *store, sqlite3_stmt *rows)
 {
 	int64_t first = next_row(store, rows) ? sqlite3_column_int64(rows, 0) : 0;
 
-	sqlite3_reset(rows);
+	rows_release(&rows);
 	return first;
 }
 
@@ -178,8 +182,18 @@ static void connect_to(struct store *store, const char *name)
 			    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL))
 		note_failure(store);
 	sqlite3_busy_timeout(store->connection, PATIENCE_MS);
-	run_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
+	run_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
 			  "PRAGMA secure_delete = OFF; PRAGMA trusted_schema = OFF");
+}
+
+static void create_tables(struct store *store)
+{
+	g_autofree char *identity =
+		g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+				APPLICATION_ID, FORMAT_VERSION);
+
+	run_script(store, identity);
+	run_script(store, results_schema);
 }
 
 static void connect_to_file(struct store *store)
@@ -239,7 +253,7 @@ struct store *store_open(const char *path, enum store_access access, GError **er
 	if (is_blank(store) && access == STORE_READ && !store->error) {
 		disconnect(store);
 		connect_to(store, ":memory:");
-		run_script(store, results_schema);
+		create_tables(store);
 	}
 	return database_check(store, error) ? g_steal_pointer(&store) : NULL;
 }
@@ -261,7 +275,7 @@ bool store_begin(struct store *store, GError **error)
 		connect_to_file(store);
 	run_script(store, "BEGIN IMMEDIATE");
 	if (is_blank(store))
-		run_script(store, results_schema);
+		create_tables(store);
 	return database_check(store, error);
 }
 

@@ -2,6 +2,7 @@
 #include "user/results/digest.h"
 
 #include "user/base/text.h"
+#include "user/job/job.h"
 
 #include <string.h>
 
@@ -80,12 +81,27 @@ const struct statistics *digest_statistics(const struct digest *digest, const ch
 	return series ? &digest->statistics[series - digest->run->series] : NULL;
 }
 
+const char *digest_input(const struct digest *digest)
+{
+	return digest->run->input_hash ? digest->run->input_hash : g_intern_static_string("");
+}
+
+const char *series_key(const struct series *series)
+{
+	return series->canonical ? series->canonical : series->name;
+}
+
+const char *series_unit(const struct series *series)
+{
+	return series->unit && *series->unit ? series->unit : series->name;
+}
+
 bool series_is_exact(const struct series *series)
 {
 	static const char *const exact_events[] = { "instructions", "comparisons", "visits",
 						    "reinsertions", "bytes",	   NULL };
 
-	return g_strv_contains(exact_events, series->canonical ? series->canonical : series->name);
+	return g_strv_contains(exact_events, series_key(series));
 }
 
 bool series_is_level(const struct series *series)
@@ -115,6 +131,13 @@ const struct series *deciding_series(const struct measurement *run)
 	return NULL;
 }
 
+const char *operation_noun(const struct measurement *run)
+{
+	if (run->copies)
+		return "copy";
+	return run->objectives ? "insert" : "operation";
+}
+
 const char *sample_noun(const struct measurement *run)
 {
 	return run->per == PER_INSERT && !run->objectives ? "operation" : sampling_names[run->per];
@@ -130,9 +153,10 @@ char *shell_word(const char *text)
 	return !*text || text[strspn(text, SHELL_SAFE)] ? g_shell_quote(text) : g_strdup(text);
 }
 
-/* A list holds one use a line, and a flag holds "yes". Only assembly has lines of its own. */
+/* A list holds one use a line. Only assembly has lines of its own. */
 static void append_setting(GString *options, const struct setting *setting)
 {
+	const struct option_spec *option = job_find_option(setting->name, NULL);
 	g_auto(GStrv) uses =
 		g_strsplit(setting->value, "\n", g_str_has_prefix(setting->name, "asm") ? 1 : -1);
 
@@ -140,7 +164,7 @@ static void append_setting(GString *options, const struct setting *setting)
 		g_autofree char *word = shell_word(*use);
 
 		g_string_append_printf(options, "%s--%s", options->len ? " " : "", setting->name);
-		if (strcmp(word, "yes") != 0)
+		if (!option || option->value)
 			g_string_append_printf(options, " %s", word);
 	}
 }

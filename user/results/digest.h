@@ -32,6 +32,15 @@ GPtrArray *digest_array_new(void);
 /* Those of the event with this name or portable name, or NULL. */
 const struct statistics *digest_statistics(const struct digest *digest, const char *event);
 
+/* The hash of its input, or "". Interned. */
+const char *digest_input(const struct digest *digest);
+
+/* The name by which runs on any machine know the event. */
+const char *series_key(const struct series *series);
+
+/* What it counts in: "ns", or "cycles". */
+const char *series_unit(const struct series *series);
+
 /* Whether the event counts the same on every replay, and truly even under emulation. */
 bool series_is_exact(const struct series *series);
 
@@ -43,6 +52,9 @@ bool series_is_evidence(const struct measurement *run, const struct series *seri
 
 /* The event that best says what @run cost: cycles, else time, and so on. NULL if none does. */
 const struct series *deciding_series(const struct measurement *run);
+
+/* What a cost is for: "insert", "operation", or "copy" of a snippet. */
+const char *operation_noun(const struct measurement *run);
 
 /* "insert", "operation", "generation" or "run". */
 const char *sample_noun(const struct measurement *run);
@@ -61,4 +73,11 @@ static inline uint64_t generation_offers(const struct generation_outcome *genera
 {
 	return generation->outcomes[OUTCOME_REJECTED] + generation->outcomes[OUTCOME_INSERTED] +
 	       generation->outcomes[OUTCOME_REPLACED];
+}
+
+/* How many samples end within @generation. */
+static inline uint64_t generation_samples(const struct measurement *run,
+					  const struct generation_outcome *generation)
+{
+	return run->per == PER_INSERT ? generation_offers(generation) : run->per == PER_GENERATION;
 }

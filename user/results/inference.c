@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/results/inference.h"
 
-#include <glib.h>
+#include "user/results/statistics.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,13 +11,6 @@
 #define BISECTIONS 48
 #define LARGEST_CRITICAL_T 16 /* one degree of freedom needs 12.7 */
 #define MAX_EXACT_PAIRS 200   /* the exact distribution takes cubic time */
-
-static int ascending(const void *left, const void *right)
-{
-	double a = *(const double *)left, b = *(const double *)right;
-
-	return (a > b) - (a < b);
-}
 
 /* The regularised incomplete beta function, by Lentz's method on DLMF 8.17.22. */
 static double beta_fraction(double a, double b, double x)
@@ -71,7 +65,7 @@ struct estimate trimmed_mean(double *values, size_t count, double trim)
 
 	if (!count)
 		return (struct estimate){ NAN, NAN };
-	qsort(values, count, sizeof(*values), ascending);
+	sort_values(values, count);
 	low = values[cut];
 	high = values[count - 1 - cut];
 	/* Summing from @low leaves equal values with a variance of exactly 0. */
@@ -113,7 +107,7 @@ static int by_magnitude(const void *left, const void *right)
 {
 	double a = fabs(*(const double *)left), b = fabs(*(const double *)right);
 
-	return ascending(&a, &b);
+	return (a > b) - (a < b);
 }
 
 /* Ranks are doubled, which makes those of ties whole. */

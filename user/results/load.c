@@ -177,8 +177,8 @@ static void read_generations(struct store *store, int64_t id, struct measurement
 	}
 }
 
-struct measurement *load_generations(struct store *store, const struct digest *digest,
-				     GError **error)
+static struct measurement *load_generations(struct store *store, const struct digest *digest,
+					    GError **error)
 {
 	OWNED(measurement) run = measurement_outline(digest->run);
 
@@ -227,14 +227,19 @@ struct measurement *load_samples(struct store *store, const struct digest *diges
 	return database_check(store, error) ? g_steal_pointer(&run) : NULL;
 }
 
-bool load_raw(struct store *store, const struct digest *digest, struct measurement *run,
-	      GError **error)
+bool load_raw(struct store *store, const struct digest *digest, const struct series *series,
+	      raw_visitor *visit, void *context, GError **error)
 {
-	for (struct series *series = run->series; series < run->series + run->series_count;
-	     series++)
-		series->raw = array_read(
-			store, &(struct array){ digest->id, "raw", series->name, ELEMENT_RAW }, 0,
-			series->repeats * run->sample_count);
+	const struct array array = { digest->id, "raw", series->name, ELEMENT_RAW };
+	size_t count = series->repeats * digest->run->sample_count;
+
+	for (size_t first = 0; first < count && !store->error; first += CHUNK_LENGTH) {
+		size_t length = MIN(count - first, CHUNK_LENGTH);
+		g_autofree uint64_t *raw = array_read(store, &array, first, length);
+
+		if (raw)
+			visit(raw, length, first, context);
+	}
 	return database_check(store, error);
 }
 

@@ -10,17 +10,19 @@
 /* A digest of every run, oldest first. */
 GPtrArray *load_digests(struct store *store, GError **error);
 
-/* The run with its generations and no samples. */
-struct measurement *load_generations(struct store *store, const struct digest *digest,
-				     GError **error);
-
-/* Also with outcomes, sizes and the ->values of @event, or with NULL of every event. */
+/*
+ * The run with its generations, outcomes and sizes, and the ->values of @event: of every event for
+ * NULL, and of none for "".
+ */
 struct measurement *load_samples(struct store *store, const struct digest *digest,
 				 const char *event, GError **error);
 
-/* Adds every ->raw array to @run, which one of the above gave for @digest. */
-bool load_raw(struct store *store, const struct digest *digest, struct measurement *run,
-	      GError **error);
+/* Takes @count of a series' ->raw values, from @first on. */
+typedef void raw_visitor(const uint64_t *raw, size_t count, size_t first, void *context);
+
+/* All of them in order, in bounded memory. */
+bool load_raw(struct store *store, const struct digest *digest, const struct series *series,
+	      raw_visitor *visit, void *context, GError **error);
 
 /* The sample arrays of @slice start at sample @first and hold ->sample_count. */
 typedef bool slice_visitor(const struct measurement *slice, size_t first, void *context,
@@ -39,5 +41,5 @@ json_t *load_records(struct store *store, const char *kind, GError **error);
 /* An array of {source, options, host, created, message}. */
 json_t *load_failures(struct store *store, GError **error);
 
-/* Writes the plain table called @name as CSV. */
+/* Writes as CSV the plain table called @name, or for KIND.KEY that array of each such record. */
 bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error);

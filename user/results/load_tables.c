@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/base/table.h"
 #include "user/base/text.h"
 #include "user/results/database.h"
 #include "user/results/json.h"
 #include "user/results/load.h"
 
+#include <math.h>
 #include <string.h>
+
+static const char *const plain_tables[] = { "summary",	   "runs",     "settings", "events",
+					    "generations", "failures", "records",  NULL };
 
 /* Each value within a record's data is a row. */
 static const char record_values[] =
@@ -85,14 +90,99 @@ static void write_table(struct store *store, const char *name, FILE *stream)
 	}
 }
 
+static void add_members(json_t *names, const json_t *rows)
+{
+	const char *name;
+	json_t *row, *value;
+	size_t i;
+
+	json_array_foreach(rows, i, row)
+		json_object_foreach(row, name, value)
+			json_object_set(names, name, value);
+}
+
+static void add_value(struct table *table, const json_t *value)
+{
+	if (json_is_string(value)) {
+		table_cell(table, "%s", json_string_value(value));
+	} else if (!value || json_is_null(value) || json_is_number(value)) {
+		table_number(table, json_is_number(value) ? json_number_value(value) : NAN);
+	} else {
+		char *nested = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+
+		table_cell(table, "%s", nested);
+		free(nested);
+	}
+}
+
+static const json_t *rows_of(const json_t *record, const char *key)
+{
+	return json_object_get(json_object_get(record, "data"), key);
+}
+
+static void add_rows(struct table *table, const json_t *record, size_t number, const char *key,
+		     json_t *names)
+{
+	const json_t *row, *first;
+	const char *name;
+	size_t i;
+
+	json_array_foreach(rows_of(record, key), i, row) {
+		table_number(table, number);
+		add_value(table, json_object_get(record, "name"));
+		add_value(table, json_object_get(record, "cpu"));
+		add_value(table, json_object_get(record, "emulated"));
+		json_object_foreach(names, name, first)
+			add_value(table, json_object_get(row, name));
+	}
+}
+
+/* Each member of any row is a column. */
+static bool write_record_table(const json_t *records, const char *key, FILE *stream)
+{
+	OWNED(table) table = table_new(">record|subject|cpu|emulated");
+	json_auto_t *names = json_object();
+	const json_t *record, *first;
+	const char *name;
+	size_t i;
+
+	json_array_foreach(records, i, record)
+		add_members(names, rows_of(record, key));
+	if (!json_object_size(names))
+		return false;
+	json_object_foreach(names, name, first)
+		table_column(table, name, json_is_number(first));
+	json_array_foreach(records, i, record)
+		add_rows(table, record, i + 1, key, names);
+	table_print_csv(table, stream);
+	return true;
+}
+
+static bool reject_table(struct store *store, const char *name, GError **error)
+{
+	ROWS rows = query(store, "SELECT DISTINCT kind || '.' || key FROM records, json_each(data) "
+				 "WHERE type = 'array' AND json_type(value, '$[0]') = 'object'");
+	g_autofree char *plain = g_strjoinv(", ", (char **)plain_tables);
+	g_autoptr(GString) list = g_string_new(plain);
+
+	while (next_row(store, rows))
+		g_string_append_printf(list, ", %s", column_text(rows, 0));
+	return database_check(store, error) &&
+	       reject(error, "there is no table '%s'; choose from %s", name, list->str);
+}
+
 bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error)
 {
-	static const char *const names[] = { "summary",	    "runs",	"settings", "events",
-					     "generations", "failures", "records",  NULL };
-	g_autofree char *list = g_strjoinv(", ", (char **)names);
+	g_auto(GStrv) parts = g_strsplit(name, ".", 2);
+	json_auto_t *records = NULL;
 
-	if (!g_strv_contains(names, name))
-		return reject(error, "there is no table '%s'; choose from %s", name, list);
-	write_table(store, name, stream);
-	return database_check(store, error);
+	if (g_strv_contains(plain_tables, name)) {
+		write_table(store, name, stream);
+		return database_check(store, error);
+	}
+	if (g_strv_length(parts) != 2)
+		return reject_table(store, name, error);
+	records = load_records(store, parts[0], error);
+	return records &&
+	       (write_record_table(records, parts[1], stream) || reject_table(store, name, error));
 }

@@ -93,22 +93,15 @@ static char *put_value(char *end, double value)
 	return end;
 }
 
-/* How many samples end within the generation at @index. */
-static uint64_t samples_in(const struct measurement *run, size_t index)
-{
-	if (run->per == PER_INSERT)
-		return generation_offers(&run->generations[index]);
-	return run->per == PER_GENERATION;
-}
-
 /* Past the last generation it stays there, which is also where a whole run ends. */
 static const struct generation_outcome *seek(struct generation_cursor *cursor, uint64_t index)
 {
 	const struct measurement *run = cursor->run;
 
 	while (cursor->generation + 1 < run->generation_count &&
-	       cursor->passed + samples_in(run, cursor->generation) <= index)
-		cursor->passed += samples_in(run, cursor->generation++);
+	       cursor->passed + generation_samples(run, &run->generations[cursor->generation]) <=
+		       index)
+		cursor->passed += generation_samples(run, &run->generations[cursor->generation++]);
 	return run->generation_count ? &run->generations[cursor->generation] : NULL;
 }
 

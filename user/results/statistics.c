@@ -2,6 +2,7 @@
 #include "user/results/statistics.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define RANK_TOLERANCE 1e-7 /* 0.99 x 100 must count as whole */
 
@@ -30,8 +31,7 @@ static double choose_pivot(const double *values, size_t count)
 	return MAX(MIN(a, b), MIN(MAX(a, b), c));
 }
 
-/* Puts the value of @rank in its sorted place, with none larger before it. */
-static void select_rank(double *values, size_t count, size_t rank)
+void select_rank(double *values, size_t count, size_t rank)
 {
 	while (count > 1) {
 		double pivot = choose_pivot(values, count);
@@ -65,6 +65,19 @@ double quantile(double *values, size_t count, double share)
 	for (size_t i = 0; i < rank; i++)
 		lower = MAX(lower, values[i]);
 	return (lower + values[rank]) / 2;
+}
+
+static int ascending(const void *left, const void *right)
+{
+	double a = *(const double *)left, b = *(const double *)right;
+
+	return (a > b) - (a < b);
+}
+
+void sort_values(double *values, size_t count)
+{
+	if (count)
+		qsort(values, count, sizeof(*values), ascending);
 }
 
 size_t drop_gaps(const double *values, size_t count, double *kept)

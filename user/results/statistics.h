@@ -22,5 +22,10 @@ bool statistics_of(const double *values, size_t count, struct statistics *statis
  */
 double quantile(double *values, size_t count, double share);
 
+/* Puts the value of @rank in its sorted place, with none larger before it nor smaller after. */
+void select_rank(double *values, size_t count, size_t rank);
+
+void sort_values(double *values, size_t count);
+
 /* Copies the values that are not NaN to @kept, which may be @values, and counts them. */
 size_t drop_gaps(const double *values, size_t count, double *kept);

@@ -10,21 +10,32 @@
 
 /* Every other setting defines the scenario. */
 #define VARIANT_SETTINGS                                                                           \
-	"asm", "asm-init", "cc", "cflags", "cxx", "define", "include", "loop", "unroll"
+	"alignment", "alignment-offset", "asm", "asm-init", "cc", "cflags", "cxx", "define",       \
+		"include", "loop", "unroll"
 #define METHOD_SETTINGS                                                                            \
-	"cpu", "event-file", "events", "heap", "operation-timeout", "privileged", "repeat", "warmup"
+	"cpu", "events", "events-file", "heap", "operation-timeout", "privileged", "repeat",       \
+		"warmup"
 #define SEED_SETTINGS "seed", "shuffle"
 
 static const char *const variant_settings[] = { VARIANT_SETTINGS, NULL };
 static const char *const seed_settings[] = { SEED_SETTINGS, NULL };
 static const char *const not_of_scenario[] = { VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS,
 					       NULL };
-static const char *const not_of_task[] = { VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS,
-					   "backend",	     "population",    NULL };
+static const char *const not_of_task[] = {
+	VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS, "backend", "per", "population", NULL
+};
 
 bool setting_is_seed(const char *name)
 {
 	return g_strv_contains(seed_settings, name);
+}
+
+bool same_variant(const struct measurement *a, const struct measurement *b)
+{
+	for (const char *const *name = variant_settings; *name; name++)
+		if (g_strcmp0(measurement_setting(a, *name), measurement_setting(b, *name)))
+			return false;
+	return !strcmp(a->workload, b->workload);
 }
 
 static const char *or_empty(const char *text)

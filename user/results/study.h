@@ -45,6 +45,9 @@ GPtrArray *varying_settings(const GPtrArray *digests);
 /* Whether the setting only draws another input of the same family. */
 bool setting_is_seed(const char *name);
 
+/* Whether both are one workload, with the same options for building it. */
+bool same_variant(const struct measurement *a, const struct measurement *b);
+
 /* The newest entrant whose label or name is @name, or NULL. */
 const struct entrant *scenario_entrant(const struct scenario *scenario, const char *name);
 

@@ -8,10 +8,7 @@
 
 const char *cost_unit(const struct measurement *run, const struct series *series)
 {
-	const char *each = run->objectives ? "insert" : "operation";
-
-	return interned("%s per %s", series->unit && *series->unit ? series->unit : series->name,
-			run->copies ? "copy" : each);
+	return interned("%s per %s", series_unit(series), operation_noun(run));
 }
 
 /* The first of the entrants' own choices that they all counted. */
@@ -26,8 +23,7 @@ static void choose_event(struct verdict *verdict, const char *wanted)
 
 			if (!series || !series_is_evidence(digest->run, series))
 				continue;
-			contest = contest_new(verdict->scenario->entrants,
-					      series->canonical ? series->canonical : series->name);
+			contest = contest_new(verdict->scenario->entrants, series_key(series));
 			if (!contest->inputs->len)
 				continue;
 			verdict->event = series;

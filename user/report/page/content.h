@@ -10,6 +10,7 @@ struct block {
 	GString *html;
 	const char *name; /* of the picture's files */
 	struct script script;
+	bool folded; /* out of sight at first */
 };
 
 struct attachment {
@@ -23,7 +24,13 @@ struct page {
 	GPtrArray *blocks, *attachments;
 	GHashTable *names;	       /* of files and anchors, in use */
 	const char *section, *subject; /* the current headings */
-	bool section_shown, subject_shown, emulated, among_figures;
+	bool subject_shown, foldable, emulated;
+	unsigned int folds;			 /* so far in this section */
+	bool in_section, in_fold, among_figures; /* the elements that are still open */
+	GString *missing;			 /* the items of a list that is yet to be shown */
 };
 
 extern const char page_style[];
+
+/* Closes the open elements. */
+void page_end_section(struct page *page);

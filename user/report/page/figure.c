@@ -77,18 +77,21 @@ void curve_add(struct curve *curve, double x, double y)
 	curve_add_range(curve, x, y, NAN, NAN);
 }
 
-static struct curve *part_called(struct figure *figure, const char *part)
+struct curve *figure_curve_once(struct figure *figure, const char *label, enum mark mark,
+				unsigned int colour)
 {
 	for_each(struct curve, curve, figure->curves)
-		if (curve->label == kept(part))
+		if (curve->label == kept(label))
 			return curve;
-	return figure_curve(figure, part, MARK_BARS, COLOUR_PART(figure->curves->len));
+	return figure_curve(figure, label, mark, colour);
 }
 
 void figure_stack(struct figure *figure, const char *row, const char *part, double value)
 {
 	if (isfinite(value))
-		curve_add(part_called(figure, part), value, axis_category(&figure->y, row));
+		curve_add(figure_curve_once(figure, part, MARK_BARS,
+					    COLOUR_PART(figure->curves->len)),
+			  value, axis_category(&figure->y, row));
 }
 
 void figure_label(struct figure *figure, double x, double y, const char *text)

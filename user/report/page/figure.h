@@ -30,7 +30,8 @@ enum mark {
 
 /* A colour is 0, 1, 2... for things compared, such as a workload's, or one of these. */
 #define COLOUR_GREY 1000U
-#define COLOUR_PART(number) (COLOUR_GREY + 1 + (number)) /* paler, for parts of a whole */
+#define COLOUR_SLATE (COLOUR_GREY + 1)			 /* for what belongs to no workload */
+#define COLOUR_PART(number) (COLOUR_GREY + 2 + (number)) /* paler, for parts of a whole */
 
 struct point {
 	double x, y, low, high;
@@ -66,6 +67,10 @@ double axis_category(struct axis *axis, const char *name);
 /* A new curve, which belongs to @figure. Of several with one label, the key shows the first. */
 struct curve *figure_curve(struct figure *figure, const char *label, enum mark mark,
 			   unsigned int colour);
+
+/* The same, unless there is a curve with that label already. */
+struct curve *figure_curve_once(struct figure *figure, const char *label, enum mark mark,
+				unsigned int colour);
 
 /* A point that is not finite is left out. */
 void curve_add(struct curve *curve, double x, double y);

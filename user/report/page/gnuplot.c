@@ -12,7 +12,7 @@ char *gnuplot_svg_terminal(const struct script *script)
 {
 	return g_strdup_printf(
 		"set encoding utf8\n"
-		"set terminal svg size %d,%d dynamic noenhanced font 'Arial,13' background 'white'\n",
+		"set terminal svg size %d,%d dynamic rounded noenhanced font 'Arial,13' background 'white'\n",
 		FIGURE_WIDTH, script->height);
 }
 
@@ -20,7 +20,7 @@ char *gnuplot_pdf_terminal(const struct script *script)
 {
 	return g_strdup_printf(
 		"set encoding utf8\n"
-		"set terminal pdfcairo size %g,%g noenhanced font 'Arial,13' linewidth 0.75 pointscale 0.6\n",
+		"set terminal pdfcairo size %g,%g rounded noenhanced font 'Arial,13' linewidth 0.75 pointscale 0.6\n",
 		FIGURE_WIDTH / PIXELS_PER_INCH, script->height / PIXELS_PER_INCH);
 }
 

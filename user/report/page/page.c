@@ -4,8 +4,10 @@
 #include "user/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define LONGEST_NAME 100
+#define LONGEST_NAME 130
+#define MAX_ROWS 300 /* on the page; files hold them all */
 
 static void block_free(void *element)
 {
@@ -46,7 +48,8 @@ struct page *page_new(const char *title)
 			       g_ptr_array_new_with_free_func(attachment_free),
 			       g_hash_table_new(NULL, NULL),
 			       .section = "",
-			       .subject = "" };
+			       .subject = "",
+			       .missing = g_string_new(NULL) };
 	start_block(page);
 	return page;
 }
@@ -54,6 +57,7 @@ struct page *page_new(const char *title)
 void page_free(struct page *page)
 {
 	g_string_free(page->contents, true);
+	g_string_free(page->missing, true);
 	g_ptr_array_unref(page->blocks);
 	g_ptr_array_unref(page->attachments);
 	g_hash_table_unref(page->names);
@@ -92,41 +96,101 @@ static const char *new_name(struct page *page, const char *words)
 	return name;
 }
 
-/* Shows the headings that are owed, and gives the place for what comes next. */
+static void close_element(struct page *page, bool *open, const char *tag)
+{
+	if (*open)
+		g_string_append_printf(last_block(page)->html, "</%s>\n", tag);
+	*open = false;
+}
+
+static void list_missing(struct page *page)
+{
+	if (page->missing->len)
+		g_string_append_printf(last_block(page)->html, "<ul class=missing>\n%s</ul>\n",
+				       page->missing->str);
+	g_string_truncate(page->missing, 0);
+}
+
+/* Foldable subjects mostly lack the same things, so they share one list at the section's end. */
+static void end_subject(struct page *page)
+{
+	close_element(page, &page->among_figures, "div");
+	close_element(page, &page->in_fold, "details");
+	if (!page->foldable)
+		list_missing(page);
+}
+
+void page_end_section(struct page *page)
+{
+	end_subject(page);
+	list_missing(page);
+	close_element(page, &page->in_section, "section");
+}
+
+static void show_section(struct page *page)
+{
+	const char *anchor;
+
+	if (page->in_section || !*page->section)
+		return;
+	anchor = new_name(page, page->section);
+	append(last_block(page)->html, "<section id=\"%s\">\n<h2>%s</h2>\n", anchor, page->section);
+	append(page->contents, "<a href=\"#%s\">%s</a>\n", anchor, page->section);
+	page->in_section = true;
+}
+
+static void show_subject(struct page *page)
+{
+	GString *html = last_block(page)->html;
+
+	if (page->subject_shown || !*page->subject)
+		return;
+	if (page->foldable) {
+		append(html, "<details%s><summary>%s</summary>\n", page->folds++ ? "" : " open",
+		       page->subject);
+	} else {
+		list_missing(page);
+		append(html, "<h3>%s</h3>\n", page->subject);
+	}
+	page->subject_shown = true;
+	page->in_fold = page->foldable;
+}
+
+/* The place for what comes next. Figures and tables share rows. */
 static GString *make_room(struct page *page, bool for_figure)
 {
 	GString *html = last_block(page)->html;
-	bool same_row = for_figure && page->among_figures && page->subject_shown;
 
-	if (page->among_figures && !same_row)
-		g_string_append(html, "</div>\n");
-	if (!page->section_shown && *page->section) {
-		const char *anchor = new_name(page, page->section);
-
-		append(html, "<h2 id=\"%s\">%s</h2>\n", anchor, page->section);
-		append(page->contents, "<a href=\"#%s\">%s</a>\n", anchor, page->section);
-	}
-	if (!page->subject_shown && *page->subject)
-		append(html, "<h3>%s</h3>\n", page->subject);
-	if (for_figure && !same_row)
+	show_section(page);
+	show_subject(page);
+	if (!for_figure)
+		close_element(page, &page->among_figures, "div");
+	else if (!page->among_figures)
 		g_string_append(html, "<div class=figures>\n");
-	page->section_shown = page->subject_shown = true;
 	page->among_figures = for_figure;
 	return html;
 }
 
 void page_section(struct page *page, const char *title)
 {
+	page_end_section(page);
 	page->section = g_intern_string(title);
-	page->section_shown = false;
+	page->folds = 0;
 	page_subject(page, "", false);
 }
 
 void page_subject(struct page *page, const char *title, bool emulated)
 {
+	end_subject(page);
 	page->subject = g_intern_string(title);
-	page->subject_shown = false;
+	page->subject_shown = page->foldable = false;
 	page->emulated = emulated;
+}
+
+void page_foldable_subject(struct page *page, const char *title, bool emulated)
+{
+	page_subject(page, title, emulated);
+	page->foldable = true;
 }
 
 bool page_is_emulated(const struct page *page)
@@ -160,10 +224,25 @@ void page_finding(struct page *page, const char *format, ...)
 	va_end(arguments);
 }
 
+void page_note(struct page *page, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add_paragraph(page, "note", format, arguments);
+	va_end(arguments);
+}
+
 void page_missing(struct page *page, const char *what, const char *option)
 {
-	append(make_room(page, false), "<p class=missing>%s: measure with <code>%s</code>.</p>\n",
-	       what, option);
+	g_autoptr(GString) item = g_string_new(NULL);
+
+	show_section(page);
+	if (!page->foldable)
+		show_subject(page);
+	append(item, "<li>%s: measure with <code>%s</code>\n", what, option);
+	if (!strstr(page->missing->str, item->str))
+		g_string_append(page->missing, item->str);
 }
 
 static char *print_table(const struct table *table, void (*print)(const struct table *, FILE *))
@@ -186,7 +265,7 @@ static void attach(struct page *page, const char *name, const char *suffix, char
 
 static const char *file_name(struct page *page, const char *title)
 {
-	return new_name(page, interned("%.50s %s%s", page->subject, title,
+	return new_name(page, interned("%.60s %s%s", page->subject, title,
 				       page->emulated ? " emulated" : ""));
 }
 
@@ -197,7 +276,20 @@ static void append_title(const struct page *page, GString *html, const char *tit
 			       page->emulated ? " <mark>emulated</mark>" : "");
 }
 
-void page_table(struct page *page, const char *title, const struct table *table)
+/* False if @markup has no more than MAX_ROWS rows under its heading. */
+static bool cut_rows(char *markup)
+{
+	char *row = markup;
+
+	for (int i = 0; row && i < MAX_ROWS + 2; i++)
+		row = strstr(row + 1, "<tr>");
+	if (row)
+		g_strlcpy(row, "</table>", strlen(row) + 1);
+	return row;
+}
+
+static void add_table(struct page *page, const char *kind, const char *title,
+		      const struct table *table, const char *caption)
 {
 	g_autofree char *markup = NULL;
 	const char *name;
@@ -205,14 +297,34 @@ void page_table(struct page *page, const char *title, const struct table *table)
 
 	if (!table_rows(table))
 		return;
-	html = make_room(page, false);
+	html = make_room(page, true);
 	markup = print_table(table, table_print_html);
-	g_string_append(html, "<figure class=table>");
+	if (cut_rows(markup))
+		caption = interned("%s These are %d rows of %zu; --figures writes them all.",
+				   caption, MAX_ROWS, table_rows(table));
+	append(html, "<figure class=\"%s\">", kind);
 	append_title(page, html, title);
-	g_string_append_printf(html, "<div>%s</div></figure>\n", markup);
+	g_string_append_printf(html, "<div>%s</div>", markup);
+	append(html, "<p>%s</p></figure>\n", caption);
 	name = file_name(page, title);
 	attach(page, name, "csv", print_table(table, table_print_csv));
 	attach(page, name, "tex", print_table(table, table_print_latex));
+}
+
+void page_table(struct page *page, const char *title, const struct table *table)
+{
+	add_table(page, "table", title, table, "");
+}
+
+void page_captioned_table(struct page *page, const char *title, const struct table *table,
+			  const char *caption)
+{
+	add_table(page, "table", title, table, caption);
+}
+
+void page_commands(struct page *page, const char *title, const struct table *table)
+{
+	add_table(page, "table commands", title, table, "");
 }
 
 void page_figure(struct page *page, struct figure *figure, const char *caption)
@@ -226,6 +338,7 @@ void page_figure(struct page *page, struct figure *figure, const char *caption)
 		return;
 	g_string_append(make_room(page, true), "<figure>");
 	append_title(page, block->html, figure->title);
+	block->folded = page->in_fold && page->folds > 1;
 	block->name = file_name(page, figure->title);
 	data = figure_table(figure);
 	attach(page, block->name, "csv", print_table(data, table_print_csv));

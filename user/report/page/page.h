@@ -18,16 +18,25 @@ void page_section(struct page *page, const char *title);
  * If @emulated, every figure and table is marked so until the next heading.
  */
 void page_subject(struct page *page, const char *title, bool emulated);
+/* The same, but of these only a section's first lies open. */
+void page_foldable_subject(struct page *page, const char *title, bool emulated);
 bool page_is_emulated(const struct page *page);
 
 void page_text(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A conclusion, set off from the rest. */
 void page_finding(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Small print. */
+void page_note(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Says that @what is absent, and that @option collects it. */
 void page_missing(struct page *page, const char *what, const char *option);
 
 /* Also a CSV and a LaTeX file. One with no rows is left out. */
 void page_table(struct page *page, const char *title, const struct table *table);
+/* The same, with a @caption below it. */
+void page_captioned_table(struct page *page, const char *title, const struct table *table,
+			  const char *caption);
+/* The same, for a table whose last column is to be typed. */
+void page_commands(struct page *page, const char *title, const struct table *table);
 
 /*
  * Also a CSV, SVG, PDF and gnuplot file. One with no points is left out. @caption says how to read

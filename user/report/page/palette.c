@@ -14,7 +14,9 @@ static const char *const pale[] = { "77aadd", "ee8866", "eedd88", "44bb99", "ffa
 const char *palette_rgb(unsigned int colour)
 {
 	if (colour == COLOUR_GREY)
-		return "a0a0a0";
+		return "b4b8bd";
+	if (colour == COLOUR_SLATE)
+		return "44546a";
 	if (colour > COLOUR_GREY)
 		return pale[(colour - COLOUR_PART(0)) % G_N_ELEMENTS(pale)];
 	return strong[colour % G_N_ELEMENTS(strong)];

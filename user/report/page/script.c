@@ -22,6 +22,7 @@
 #define MAX_KEYS 24
 #define BAR_REACH 0.36 /* each way from the middle of a row */
 #define TILE_REACH 0.48
+#define NUDGE 0.0005 /* the length of a dot, as a share of the axis */
 
 struct drawing {
 	const struct figure *figure;
@@ -126,7 +127,8 @@ static const char *style_of(const struct curve *curve, enum mark mark)
 	case MARK_POINTS:
 		return interned("1:2 with points pt %d ps 0.8", point);
 	case MARK_DOTS:
-		return "1:2 with points pt 7 ps 0.3";
+		/* In SVG a stroke takes a quarter of a point's bytes. */
+		return "1:2:(nudge($1)):(0) with vectors nohead lw 2.6";
 	case MARK_BARS:
 		return interned("1:2:5:1:($2-%g):($2+%g) with boxxyerror fs %s", BAR_REACH,
 				BAR_REACH, fill);
@@ -248,13 +250,13 @@ static int lay_out(struct drawing *drawing)
 	double right = 1 - (double)RIGHT_MARGIN / FIGURE_WIDTH;
 	GString *out = drawing->settings;
 
-	g_string_append_printf(out,
-			       "set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
-			       "set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
-			       "set key at screen 0.5,%.4f center top Left reverse samplen 2 "
-			       "vertical maxrows %d\nset border 3 lc '#555555'\n",
-			       left, right, bottom / height, top / height, key / height,
-			       MAX(key_rows, 1));
+	g_string_append_printf(
+		out,
+		"set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
+		"set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
+		"set key at screen 0.5,%.4f center top Left reverse samplen 2 "
+		"vertical maxrows %d\nset border 3 lc '#555555'\nset pointintervalbox 0\n",
+		left, right, bottom / height, top / height, key / height, MAX(key_rows, 1));
 	place_text(out, figure->x.label, (left + right) / 2, (key + 0.6 * LINE) / height, "center");
 	place_text(out, figure->y.label, 0.6 * LINE / FIGURE_WIDTH, (bottom + top) / 2 / height,
 		   "center rotate by 90");
@@ -286,6 +288,10 @@ struct script script_for(const struct figure *figure)
 	set_axis(settings, 'y', &drawing.y);
 	for (unsigned int i = 0; i < figure->annotations->len; i++)
 		annotate(&drawing, &g_array_index(figure->annotations, struct annotation, i));
+	g_string_append_printf(
+		settings, "nudge(x) = %s%.6e\n", ruler_is_logarithmic(&drawing.x) ? "x * " : "",
+		NUDGE * (ruler_is_logarithmic(&drawing.x) ? log(drawing.x.high / drawing.x.low)
+							  : drawing.x.high - drawing.x.low));
 	script.height = lay_out(&drawing);
 	script.commands = g_strdup_printf("%s%splot%s\n", data->str, settings->str, plots->str + 1);
 	return script;

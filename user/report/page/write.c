@@ -79,30 +79,48 @@ static void print_head(const struct page *page, FILE *stream)
 		"<meta http-equiv=Content-Security-Policy "
 		"content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
 		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n"
-		"<h1>%s</h1>\n<nav>\n%s</nav>\n",
+		"<header><p>pmcbench report</p><h1>%s</h1></header>\n"
+		"<nav><div>\n%s</div></nav>\n<main>\n",
 		title, page_style, title, page->contents->str);
 }
 
-static void print_page(const struct page *page, const GPtrArray *pictures, FILE *stream)
+/* Drops the pictures that do not fit: first those out of sight, and the last before the first. */
+static void fit_budget(const struct page *page, GPtrArray *pictures)
 {
+	static const char excuse[] =
+		"<p class=note>The page is full; --figures writes this one.</p>";
 	size_t size = 0;
 
 	for_each(const struct block, block, page->blocks)
 		size += block->html->len;
+	for_each(const char, picture, pictures)
+		size += strlen(picture);
+	for (int folded = 1; folded >= 0; folded--) {
+		for (unsigned int i = pictures->len; i-- > 0 && size > PAGE_BUDGET;) {
+			const struct block *block = page->blocks->pdata[i];
+
+			if (block->folded != folded)
+				continue;
+			size -= strlen(pictures->pdata[i]) - strlen(excuse);
+			g_free(pictures->pdata[i]);
+			pictures->pdata[i] = g_strdup(excuse);
+		}
+	}
+}
+
+static void print_page(const struct page *page, const GPtrArray *pictures, FILE *stream)
+{
 	print_head(page, stream);
 	for (unsigned int i = 0; i < page->blocks->len; i++) {
 		const struct block *block = page->blocks->pdata[i];
 
 		fputs(block->html->str, stream);
-		if (!block->name)
-			continue;
-		size += strlen(pictures->pdata[i]);
-		fputs(size <= PAGE_BUDGET
-			      ? pictures->pdata[i]
-			      : "<p class=missing>The page is full; --figures writes this one.</p>",
-		      stream);
+		if (block->name)
+			fputs(pictures->pdata[i], stream);
 	}
-	fprintf(stream, "%s</body>\n</html>\n", page->among_figures ? "</div>\n" : "");
+	if (!page->contents->len)
+		fputs("<p>This file holds no results.</p>\n", stream);
+	fputs("</main>\n</body>\n</html>\n", stream);
 }
 
 bool page_write(struct page *page, FILE *stream, const char *folder, GError **error)
@@ -117,6 +135,8 @@ bool page_write(struct page *page, FILE *stream, const char *folder, GError **er
 			    page->blocks->len - 1);
 	if (folder && !save_files(page, pictures, folder, error))
 		return false;
+	page_end_section(page);
+	fit_budget(page, pictures);
 	print_page(page, pictures, stream);
 	return true;
 }
