@@ -2,6 +2,7 @@
 /* Sorts runs into scenarios, within which workloads are rivals, and names both. */
 #pragma once
 
+#include "user/base/each.h"
 #include "user/results/digest.h"
 
 /* One build of one workload, in one scenario. Every string here is interned. */
@@ -31,13 +32,6 @@ struct study {
 struct study *study_new(const GPtrArray *digests);
 void study_free(struct study *study);
 DEFINE_OWNED(study)
-
-/* Visits each element of a GPtrArray through the pointer @element, which it declares. */
-#define for_each(type, element, array)                                                             \
-	for (type * element, **element##_slot = (type **)(array)->pdata;                           \
-	     element##_slot && element##_slot < (type **)(array)->pdata + (array)->len &&          \
-	     (element = *element##_slot);                                                          \
-	     element##_slot++)
 
 /* The names of the settings whose values are not the same in all of @digests, sorted. */
 GPtrArray *varying_settings(const GPtrArray *digests);

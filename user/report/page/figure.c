@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/report/page/figure.h"
 
-#include "user/results/study.h"
+#include "user/base/each.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/report/page/script.h"
 
+#include "user/base/each.h"
 #include "user/base/text.h"
 #include "user/report/page/palette.h"
 #include "user/report/page/ruler.h"
-#include "user/results/study.h"
 
 #include <math.h>
 

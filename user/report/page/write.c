@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/report/page/content.h"
 
+#include "user/base/each.h"
 #include "user/base/text.h"
 #include "user/report/page/gnuplot.h"
-#include "user/results/study.h"
 
 #include <errno.h>
 #include <string.h>
