@@ -8,6 +8,7 @@ static const struct record_section {
 	record_writer *write;
 } sections[] = {
 	/* Each writer has a file in records/. */
+	{ "stat", "Whole programs", report_stat },
 	{},
 };
 

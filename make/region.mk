@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# The region library.
+
+REGION_OBJECTS := $(call objects,release,$(wildcard user/lib/region/*.c))
+
+SOURCE_FLAGS += -Iuser/lib/region/include
+
+all: build/lib/libpmcbench-region.a build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
+
+$(REGION_OBJECTS): COMPILE += -fPIC -fvisibility=hidden -fno-plt
+
+build/lib/libpmcbench-region.a: $(REGION_OBJECTS) | build/lib/pkgconfig/pmcbench-region.pc
+
+# Threads call into it as they exit, so it must never be unloaded.
+build/lib/libpmcbench-region.so: $(REGION_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete,-z,now -o $@ $^
+
+# For use from the build folder.
+build/lib/pkgconfig/pmcbench-region.pc: make/region.mk
+	@mkdir -p $(@D)
+	printf '%s\n' 'Name: pmcbench-region' 'Version: $(VERSION)' \
+		'Description: Marks regions of a program for pmcctl stat' \
+		'Cflags: -I$${pcfiledir}/../../../user/lib/region/include' \
+		'Libs: -L$${pcfiledir}/.. -Wl,-rpath,$${pcfiledir}/.. -lpmcbench-region' >$@
+
+# Programs for the tests and benchmarks of stat, built as a user would build them.
+build/test-programs/%: tests/programs/%.c build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
+	@mkdir -p $(@D)
+	$(CC) -O2 -o $@ $< -Wl,-z,now $(shell PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig \
+		pkg-config --cflags --libs pmcbench-region $(if $(filter rivals,$*),papi))

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* A thread's place in the ledger: its gauges and its tree of regions. */
+#pragma once
+
+#include "user/lib/region/gauge.h"
+
+#define BUCKETS 1024
+
+struct marked_thread {
+	struct ledger_entry *innermost; /* ->root outside all regions */
+	uint64_t unrecorded;		/* open regions inside ->innermost that have no entry */
+	size_t gauge_count, first_ring; /* all from ->first_ring on are GAUGE_RING */
+	struct gauge gauges[LEDGER_EVENTS];
+	struct ledger_entry *root;
+	bool complained;
+	struct ledger_entry *buckets[BUCKETS];
+};
+
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+extern THREAD_LOCAL struct marked_thread *pmc_marked_thread;
+
+/* Sets pmc_marked_thread and gives it. NULL unless pmcctl stat is running the program. */
+struct marked_thread *pmc_thread_attach(void);
+
+/* The region called @name within the innermost, new if need be. NULL past the ledger's limits. */
+struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *name);
+
+/* Accounts for the end of a region that was begun before fork(). False if there is none. */
+bool pmc_thread_end_inherited(void);
+
+__attribute__((format(printf, 2, 3))) void pmc_thread_complain(struct marked_thread *thread,
+							       const char *format, ...);
