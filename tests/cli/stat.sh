@@ -35,17 +35,13 @@ start_waiting() {
 	read -r <ready
 }
 
+# Unmarked, since keeping regions costs a few faults. Address randomisation moves a few more.
 test_software_events_agree_with_perf() {
-	local mode theirs
-	for mode in u uk; do
-		perf stat -x, -o perf -e "page-faults:$mode" "$MARKED" threads ||
-			skip "perf may not count page-faults:$mode here"
-		theirs=$(awk -F, '/page-faults/ { print $1 }' perf)
-		# Unmarked, since keeping regions costs a few faults.
-		count -e "page-faults:$mode" -- env -u PMCBENCH_REGIONS "$MARKED" threads
-		jq '.events[1].count' json >ours
-		count -e "page-faults:$mode" -- env true
-		holds "$(<ours) - $theirs | . > -30 and . < $(jq '.events[1].count' json)"
+	local event unmarked=(env -u PMCBENCH_REGIONS "$MARKED" threads)
+	for event in minor-faults:u page-faults:uk; do
+		perf stat -x, -o perf -e $event "${unmarked[@]}" || skip "perf may not count $event here"
+		count -e $event -- "${unmarked[@]}"
+		holds ".events[1].count - $(awk -F, '/faults/ { print $1 }' perf) | fabs < 25"
 	done
 }
 
