@@ -43,6 +43,13 @@ test_each_run_starts_a_new_archive() {
 	expect_equal $'1 5\n3 3\n\n2 2\n5 1' "$(<front)"
 }
 
+test_each_of_many_runs_is_an_archive_of_its_own() {
+	printf '%s\n' '1 1' '' '2 2' '3 3' '' '4 4' '' '5 5' '0 9' '' '6 6' >points
+	pmcctl run list --population points --blocks runs --samples - >samples
+	expect_equal 'inserted,1 inserted,1 rejected,1 inserted,1 inserted,1 inserted,2 inserted,1' \
+		"$(tail -n +2 samples | cut -d, -f4,5 | xargs)"
+}
+
 test_the_front_keeps_the_users_signs_and_every_bit() {
 	printf '%s\n' '0.1 0.30000000000000004' '0.2 0.1' '5e-324 -7' >points
 	pmcctl run list --population points --maximise 2 --front front >/dev/null
@@ -127,6 +134,34 @@ test_ctrl_c_stops_a_long_run_and_leaves_no_file() {
 	expect_error 1 interrupted timeout --foreground --preserve-status -k 20 -s INT 1 \
 		pmcctl run million --operations 100 --repeat 100000 --samples samples
 	expect_equal 'stderr stdout' "$(echo *)"
+}
+
+test_a_terminal_gets_a_progress_bar() {
+	pmcctl run million --prepare
+	script -qc 'timeout --foreground -s INT 60 pmcctl run million --repeat 100000 & echo $! >pid; wait' \
+		--flush screen </dev/null >/dev/null &
+	until grep -Eqs 'Measuring \[[# ]+\] +[0-9]+%' screen; do
+		kill -0 $! || fail "no bar in: $(<screen)"
+		sleep 0.1
+	done
+	kill "$(<pid)"
+	wait
+}
+
+test_what_cannot_fit_in_memory_is_refused_at_once() {
+	pmcctl run empty --prepare
+	expect_error 1 'TiB.*--repeat' timeout 20 pmcctl run empty --operations 1000000000 --repeat 100000
+	expect_error 2 'from 1 to 1073741824' pmcctl run empty --operations 2000000000
+	expect_error 2 'from 1 to 100000' pmcctl run empty --repeat 100001
+}
+
+test_costs_reach_json_samples_and_results_alike() {
+	local figures='.results[0].events | .comparisons, .visits, .reinsertions, .bytes'
+	pmcctl run quadtree1 -e costs --format json --samples samples -o db >out
+	expect_equal "$(jq '.results[0].events.reinsertions.total' out)" \
+		"$(awk -F, '{ sum += $8 } END { print sum }' samples)"
+	expect_equal "$(jq "$figures" out)" "$(pmcctl export db --format json | jq "$figures")"
+	pmcctl export db --samples - | cmp samples
 }
 
 run_tests "$@"

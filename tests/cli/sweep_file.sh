@@ -53,6 +53,7 @@ test_a_file_as_people_type_it_gives_the_same_points() {
 	printf '%s\r\n' $'\xef\xbb\xbf; a study' '[Sweep]' '  Workload: list  "array" # rivals' '' \
 		$'\t--events = time, tsc' 'shuffle=1 .. 2 ; seeds' >study.ini
 	expect_equal "$clean" "$(pmcctl sweep study.ini -n | paste -sd '|')"
+	expect_equal "$clean" "$(points 'workload = "list array"' 'events = time,tsc' $'shuffle =\xc2\xa01\xc2\xa02')"
 }
 
 test_a_mistake_is_reported_with_its_line_before_anything_runs() {

@@ -4,6 +4,7 @@
 #include "user/measure/contender.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 #define OPERATIONS 100
 #define CONTENDERS 3
@@ -13,6 +14,7 @@
 #define NOISE 100000
 #define WINDOW_TICKS 1000000
 #define UNLUCKY 5 /* the operation that is disturbed */
+#define ZONE "class/powercap/intel-rapl:0/"
 
 /* Operation i costs i, so a replay costs this. */
 #define TOTAL (OPERATIONS * (OPERATIONS - 1) / 2.0)
@@ -291,6 +293,55 @@ static void one_operation_is_repeated_as_often_as_asked(void **state)
 	assert_true(series->repeat_totals[20] == OPERATIONS - 1);
 }
 
+static void write_file(const char *root, const char *name, const char *text)
+{
+	g_autofree char *path = g_build_filename(root, name, NULL);
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	g_mkdir_with_parents(folder, S_IRWXU);
+	assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
+/* Each replay takes two joules. */
+static bool burn(struct backend *backend, const struct step *step, size_t count,
+		 struct replay_sink *sink, GError **error)
+{
+	g_autofree char *microjoules = g_strdup_printf("%lu", 7 + 2000000UL * step->repeats);
+
+	write_file(backend->conditions, ZONE "energy_uj", microjoules);
+	return true;
+}
+
+static void energy_is_that_of_one_replay(void **state)
+{
+	struct fixture *fixture = *state;
+	struct contender *contender = fixture->contenders;
+	g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+
+	write_file(root, "devices/system/cpu/cpu0/topology/physical_package_id", "0");
+	write_file(root, ZONE "name", "package-0");
+	write_file(root, ZONE "max_energy_range_uj", "262143328850");
+	write_file(root, ZONE "energy_uj", "7");
+	fixture->backend = (struct backend){ .conditions = root, .run = burn };
+	contender->energy = energy_open_at(root, 0, NULL);
+	assert_true(contender_plan(contender, &fixture->heat, NULL));
+	assert_true(contender_meter(contender, &fixture->heat, NULL));
+	assert_true(contender->joules == 2);
+	g_spawn_sync(NULL, (char *[]){ "rm", "-r", root, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL,
+		     NULL, NULL, NULL, NULL, NULL);
+}
+
+static void a_disturbed_repeat_is_no_part_of_a_distribution(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->job.at = (struct optional_count){ UNLUCKY, true };
+	fixture->job.repeats = 20;
+	fixture->contenders[0].operations = UNLUCKY + 1;
+	fixture->disturbed_replays = 3;
+	assert_int_equal(measure(fixture)->repeats, 17);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -306,6 +357,8 @@ int main(void)
 		TEST(a_crash_takes_out_only_its_own_workload),
 		TEST(passes_that_disagree_give_a_notice),
 		TEST(one_operation_is_repeated_as_often_as_asked),
+		TEST(energy_is_that_of_one_replay),
+		TEST(a_disturbed_repeat_is_no_part_of_a_distribution),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,17 +4,18 @@
 #include "user/job/segment.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <pmcbench/boxtree.h>
 #include <stdlib.h>
 
-/* In comparisons of two points, each a few nanoseconds. */
-#define FULL_BUDGET 200000000
-#define SAMPLE_BUDGET 50000000
-#define BUDGET_A_POINT 64 /* so that any number of small archives are all checked in full */
-#define SCANS_A_SIZE 8
+/* Brute force's share, in comparisons of two points, each a few nanoseconds. */
+#define BUDGET 50000000
+#define BUDGET_A_POINT 64 /* so that it judges any number of small archives */
 
-#define FEWEST_SAMPLES 16
 #define POINTS_A_PROGRESS 256
-#define NOBODY SIZE_MAX
+
+typedef struct pmc_boxtree pmc_boxtree;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pmc_boxtree, pmc_boxtree_destroy)
 
 struct referee {
 	const char *name;
@@ -22,14 +23,8 @@ struct referee {
 	const struct rehearsal *rehearsal;
 	struct observer *observer;
 	int64_t budget;
-	size_t first, end; /* the points of the archive in hand */
-
-	/*
-	 * Indices of points, ascending: the members when the budget ran out, then all that the
-	 * archive has accepted since.
-	 */
-	size_t *held, held_count;
-	bool sampling;
+	struct segment run;    /* the archive in hand */
+	size_t *members, size; /* as indices of points */
 };
 
 static const double *point(const struct referee *referee, size_t index)
@@ -48,23 +43,12 @@ static bool covers(const struct referee *referee, size_t a, size_t b)
 	return true;
 }
 
-/* The first point held from position @from on that covers point @index. */
-static size_t find_cover(struct referee *referee, size_t from, size_t index)
+static bool is_covered(struct referee *referee, size_t index)
 {
-	for (size_t i = from; i < referee->held_count; i++, referee->budget--)
-		if (covers(referee, referee->held[i], index))
-			return referee->held[i];
-	return NOBODY;
-}
-
-static bool was_accepted(const struct referee *referee, size_t index)
-{
-	return referee->rehearsal->outcomes[index] != OUTCOME_REJECTED;
-}
-
-static uint64_t size_before(const struct referee *referee, size_t index)
-{
-	return index == referee->first ? 0 : referee->rehearsal->sizes[index - 1];
+	for (size_t i = 0; i < referee->size; i++, referee->budget--)
+		if (covers(referee, referee->members[i], index))
+			return true;
+	return false;
 }
 
 static G_GNUC_PRINTF(4, 5) bool object(const struct referee *referee, size_t index, GError **error,
@@ -81,119 +65,104 @@ static G_GNUC_PRINTF(4, 5) bool object(const struct referee *referee, size_t ind
 		    complaint);
 }
 
-static bool check_result(struct referee *referee, size_t index, GError **error)
+static bool object_to_acceptance(const struct referee *referee, size_t index, GError **error)
 {
-	size_t cover = find_cover(referee, 0, index);
 	g_autofree char *row = NULL;
+	size_t cover = index - 1;
 
-	if (was_accepted(referee, index) == (cover == NOBODY))
-		return true;
-	if (cover == NOBODY)
-		return object(referee, index, error,
-			      "archive_insert returned false, but no member dominates or equals "
-			      "the point");
+	while (!covers(referee, cover, index) ||
+	       referee->rehearsal->outcomes[cover] == OUTCOME_REJECTED)
+		cover--;
 	row = population_locate(referee->population, cover);
 	return object(referee, index, error, "archive_insert returned true, but %s %s the point",
 		      row, covers(referee, index, cover) ? "equals" : "dominates");
 }
 
-static bool check_size(const struct referee *referee, size_t index, uint64_t expected,
-		       GError **error)
+/* @belongs and @size are the right answers to operation @index. */
+static bool check_answer(const struct referee *referee, size_t index, bool belongs, size_t size,
+			 GError **error)
 {
-	uint32_t size = referee->rehearsal->sizes[index];
+	const struct rehearsal *rehearsal = referee->rehearsal;
+	bool accepted = rehearsal->outcomes[index] != OUTCOME_REJECTED;
 
-	return size == expected ||
-	       object(referee, index, error,
-		      "archive_size then gave %" PRIu32 ", but brute force holds %" PRIu64, size,
-		      expected);
+	if (accepted && !belongs)
+		return object_to_acceptance(referee, index, error);
+	if (!accepted && belongs)
+		return object(referee, index, error,
+			      "archive_insert returned false, but no member dominates or equals "
+			      "the point");
+	if (rehearsal->sizes[index] != size)
+		return object(referee, index, error,
+			      "archive_size then gave %" PRIu32 ", but the front has %zu members",
+			      rehearsal->sizes[index], size);
+	return index % POINTS_A_PROGRESS ||
+	       observer_progress(referee->observer, "Checking the answers",
+				 (double)index / rehearsal->operations, error);
 }
 
-static bool check_in_full(struct referee *referee, size_t index, GError **error)
+static bool insert_by_brute_force(struct referee *referee, size_t index)
 {
 	size_t kept = 0;
 
-	if (!check_result(referee, index, error))
+	if (is_covered(referee, index))
 		return false;
-	if (was_accepted(referee, index)) {
-		for (size_t i = 0; i < referee->held_count; i++, referee->budget--)
-			if (!covers(referee, index, referee->held[i]))
-				referee->held[kept++] = referee->held[i];
-		referee->held[kept] = index;
-		referee->held_count = kept + 1;
-	}
-	return check_size(referee, index, referee->held_count, error);
-}
-
-/* A held point is still a member unless a later one covers it. This gives up where that is dear. */
-static bool check_sampled_size(struct referee *referee, size_t index, GError **error)
-{
-	int64_t floor = referee->budget - SCANS_A_SIZE * (int64_t)referee->held_count;
-	uint64_t expected = size_before(referee, index) + 1;
-
-	for (size_t i = 0; i < referee->held_count; i++) {
-		if (referee->budget < floor)
-			return true;
-		if (covers(referee, index, referee->held[i]) &&
-		    find_cover(referee, i + 1, referee->held[i]) == NOBODY)
-			expected--;
-	}
-	return check_size(referee, index, expected, error);
-}
-
-/* What can be told of any answer at no cost, and the rest if it is @chosen. */
-static bool check_in_part(struct referee *referee, size_t index, bool chosen, GError **error)
-{
-	uint64_t before = size_before(referee, index), size = referee->rehearsal->sizes[index];
-
-	if (chosen && !check_result(referee, index, error))
-		return false;
-	if (!was_accepted(referee, index))
-		return check_size(referee, index, before, error);
-	if (size < 1 || size > before + 1)
-		return object(referee, index, error,
-			      "archive_size went from %" PRIu64 " to %" PRIu64, before, size);
-	if (chosen && !check_sampled_size(referee, index, error))
-		return false;
-	referee->held[referee->held_count++] = index;
+	for (size_t i = 0; i < referee->size; i++, referee->budget--)
+		if (!covers(referee, index, referee->members[i]))
+			referee->members[kept++] = referee->members[i];
+	referee->members[kept] = index;
+	referee->size = kept + 1;
 	return true;
 }
 
-static bool show_progress(const struct referee *referee, size_t index, GError **error)
+static bool insert_in_tree(const struct referee *referee, struct pmc_boxtree *tree, size_t index,
+			   bool *belongs, GError **error)
 {
-	return observer_progress(referee->observer, "checking by brute force",
-				 (double)index / referee->rehearsal->operations, error);
+	enum pmc_boxtree_result result =
+		tree ? pmc_boxtree_insert(tree, point(referee, index), GSIZE_TO_POINTER(index))
+		     : PMC_BOXTREE_NO_MEMORY;
+
+	*belongs = result == PMC_BOXTREE_INSERTED;
+	return result >= 0 || fail(error, "not enough memory to check %s", referee->name);
 }
 
-/* How far apart samples that each scan the held points must be, to fit this archive's share. */
-static size_t sample_spacing(const struct referee *referee, size_t candidates)
+static void add_member(void *context, const double *member G_GNUC_UNUSED, void *index)
 {
-	double share = (double)(referee->end - referee->first) / referee->rehearsal->operations;
-	size_t samples = SAMPLE_BUDGET * share / (referee->held_count + 1);
+	struct referee *referee = context;
 
-	return candidates / MAX(samples, FEWEST_SAMPLES) + 1;
+	referee->members[referee->size++] = GPOINTER_TO_SIZE(index);
+}
+
+/* Takes over from brute force at operation @first, and gives it the last members back. */
+static bool check_by_tree(struct referee *referee, size_t first, GError **error)
+{
+	g_autoptr(pmc_boxtree) tree = pmc_boxtree_create(referee->population->objectives);
+	bool belongs;
+
+	for (size_t i = 0; i < referee->size; i++)
+		if (!insert_in_tree(referee, tree, referee->members[i], &belongs, error))
+			return false;
+	for (size_t index = first; index < referee->run.end; index++)
+		if (!insert_in_tree(referee, tree, index, &belongs, error) ||
+		    !check_answer(referee, index, belongs, pmc_boxtree_size(tree), error))
+			return false;
+	referee->size = 0;
+	pmc_boxtree_for_each(tree, add_member, referee);
+	return true;
 }
 
 static bool check_answers(struct referee *referee, GError **error)
 {
-	size_t index = referee->first;
-	size_t due[2] = { 0 }; /* the next rejected and the next accepted point to be chosen */
+	size_t index = referee->run.first;
 
-	for (; index < referee->end && referee->budget > 0; index++)
-		if (!check_in_full(referee, index, error) ||
-		    (index % POINTS_A_PROGRESS == 0 && !show_progress(referee, index, error)))
-			return false;
-	referee->sampling = index < referee->end;
-	for (; index < referee->end; index++) {
-		size_t *next = &due[was_accepted(referee, index)];
-		bool chosen = index >= *next;
+	referee->size = 0;
+	referee->budget = MAX(referee->budget, 0) + BUDGET_A_POINT * (referee->run.end - index);
+	for (; index < referee->run.end && referee->budget > 0; index++) {
+		bool belongs = insert_by_brute_force(referee, index);
 
-		if (chosen)
-			*next = index + sample_spacing(referee, referee->end - referee->first);
-		if (!check_in_part(referee, index, chosen, error) ||
-		    (chosen && !show_progress(referee, index, error)))
+		if (!check_answer(referee, index, belongs, referee->size, error))
 			return false;
 	}
-	return true;
+	return index == referee->run.end || check_by_tree(referee, index, error);
 }
 
 static int compare_points(const void *a, const void *b, void *objectives)
@@ -202,7 +171,7 @@ static int compare_points(const void *a, const void *b, void *objectives)
 
 	for (unsigned int i = 0; i < *(unsigned int *)objectives; i++)
 		if (left[i] != right[i])
-			return left[i] < right[i] ? -1 : 1;
+			return left[i] < right[i] || isnan(right[i]) ? -1 : 1;
 	return 0;
 }
 
@@ -223,61 +192,40 @@ static bool is_exported(const double *wanted, const double *front, size_t size,
 	return false;
 }
 
-static bool check_front(struct referee *referee, double *front, size_t size, GError **error)
+/* The members are distinct, so a front of their number that has them all has nothing else. */
+static bool check_front(const struct referee *referee, double *front, size_t size, GError **error)
 {
 	unsigned int objectives = referee->population->objectives;
-	size_t spacing = sample_spacing(referee, referee->held_count), found = 0;
-	size_t last = referee->end - 1;
 
-	if (size != referee->rehearsal->sizes[last])
-		return object(referee, last, error, "archive_size changed to %zu with no insert",
-			      size);
+	if (size != referee->size)
+		return object(referee, referee->run.end - 1, error,
+			      "archive_size changed to %zu with no insert", size);
 	qsort_r(front, size, objectives * sizeof(double), compare_points, &objectives);
-	for (size_t i = 0; i < referee->held_count; i++) {
-		size_t index = referee->held[i];
-		bool exported = is_exported(point(referee, index), front, size, objectives);
-
-		found += exported;
-		if (referee->sampling && i % spacing)
-			continue;
-		if (exported != (!referee->sampling || find_cover(referee, i + 1, index) == NOBODY))
-			return object(referee, index, error, "archive_export %s",
-				      exported ? "gives the point, which a later one dominates"
-					       : "leaves out the point, which nothing dominates");
-	}
-	return found == size ||
-	       object(referee, last, error, "archive_export then gave points that are not members");
+	for (size_t i = 0; i < size; i++)
+		if (!is_exported(point(referee, referee->members[i]), front, size, objectives))
+			return object(
+				referee, referee->members[i], error,
+				"archive_export leaves out the point, which nothing dominates");
+	return true;
 }
 
 bool referee_check(const char *name, const struct population *population,
 		   const struct rehearsal *rehearsal, struct observer *observer, GError **error)
 {
-	g_autofree size_t *held =
-		allocate_array(rehearsal->operations, sizeof(*held), "brute force", error);
-	struct referee referee = { name, population, rehearsal, observer, .held = held };
-	double *front = rehearsal->fronts;
+	g_autofree size_t *members =
+		allocate_array(rehearsal->operations, sizeof(*members), "brute force", error);
+	struct referee referee = {
+		name, population, rehearsal, observer, BUDGET, .members = members
+	};
 	const size_t *size = rehearsal->front_sizes;
-	struct segment run = {};
-	bool sampled = false;
+	double *front = rehearsal->fronts;
 
-	if (!held)
+	if (!members)
 		return false;
-	referee.budget = FULL_BUDGET;
-	for (; segment_advance(&run, population, rehearsal->operations, PER_RUN); size++) {
-		referee.first = run.first;
-		referee.end = run.end;
-		referee.held_count = 0;
-		referee.budget =
-			MAX(referee.budget, 0) + BUDGET_A_POINT * (referee.end - referee.first);
+	while (segment_advance(&referee.run, population, rehearsal->operations, PER_RUN)) {
 		if (!check_answers(&referee, error) || !check_front(&referee, front, *size, error))
 			return false;
-		front += *size * population->objectives;
-		sampled |= referee.sampling;
+		front += *size++ * population->objectives;
 	}
-	if (sampled)
-		observer_notice(observer,
-				"%s: the input is large, so brute force checked its start in full "
-				"and a sample of the rest",
-				name);
 	return true;
 }

@@ -5,8 +5,8 @@
 #include "user/backend/rehearsal.h"
 
 /*
- * Checks each return value and size, and each final front. Once that has cost about half a second
- * it checks a sample instead, and tells @observer. A wrong answer is an error that gives its row.
+ * Checks each return value and size, and each final front. Once brute force has had a tenth of a
+ * second, the box tree judges the rest. The first wrong answer is an error that gives its row.
  */
 bool referee_check(const char *name, const struct population *population,
 		   const struct rehearsal *rehearsal, struct observer *observer, GError **error);

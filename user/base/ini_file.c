@@ -53,6 +53,7 @@ GArray *ini_file_read(const char *path, GError **error)
 	struct reading reading = { .entries = entries };
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *text = NULL;
+	g_autoptr(GString) plain = NULL;
 	size_t size;
 	int bad_line;
 
@@ -65,7 +66,9 @@ GArray *ini_file_read(const char *path, GError **error)
 			    "%s is UTF-16, or not text; save it as UTF-8", path);
 		return NULL;
 	}
-	reading.lines = g_regex_split_simple("\r\n?|\n", text, G_REGEX_RAW, 0);
+	plain = g_string_new(text);
+	g_string_replace(plain, "\u00a0", " ", 0); /* as text pasted from a page has them */
+	reading.lines = g_regex_split_simple("\r\n?|\n", plain->str, G_REGEX_RAW, 0);
 	bad_line = ini_parse_stream(next_line, &reading, add_entry, &reading);
 	g_strfreev(reading.lines);
 	if (!bad_line)

@@ -96,7 +96,7 @@ static bool add_path(const struct line *line, const char *pattern, GError **erro
 		return false;
 	if (line->choices->len > before)
 		return true;
-	if (is_name && strchr(pattern, ','))
+	if (is_name && strpbrk(pattern, ", "))
 		return reject(error, "'%s' is not a workload", pattern);
 	if (!is_name)
 		return reject(error,
@@ -177,13 +177,16 @@ static bool add_values(const struct line *line, const char *value, GError **erro
 {
 	g_autofree char *text =
 		line->traits & VERBATIM ? g_strdup(value) : ini_strip_comment(value);
+	g_autofree char *copy = g_strdup(text);
 	const char *whole;
 
 	if (!*text && !(line->traits & MAY_BE_EMPTY))
 		return reject(error, "%s has no value", line->key);
+	whole = unquote(copy);
+	/* Quotes around it all may make one value, or only be a habit. */
 	if (!(line->traits & WHOLE_LINE))
-		return add_words(line, text, error);
-	whole = unquote(text);
+		return (whole != copy && add_words(line, text, NULL)) ||
+		       add_words(line, whole, error);
 	return line->traits & PATH ? add_path(line, whole, error)
 				   : add_choice(line, whole, whole, error);
 }
