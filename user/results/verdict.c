@@ -76,14 +76,14 @@ static char *winning_sentence(const struct verdict *verdict)
 {
 	const struct standing *second = &verdict->standings[1];
 	struct interval ratio = second->comparison.ratio;
-	const char *spread = "";
+	g_autofree char *spread = NULL;
 
 	if (isnan(ratio.value))
 		return g_strdup_printf("%s wins on %s.", verdict->winner->label,
 				       verdict->event->name);
 	if (ratio.low < ratio.high)
-		spread = interned(" (%s to %s)", readable(ratio.low).text,
-				  readable(ratio.high).text);
+		spread = g_strdup_printf(" (%s to %s)", readable(ratio.low).text,
+					 readable(ratio.high).text);
 	if (ratio.value < 1 + NOISE_MARGIN)
 		return g_strdup_printf("%s wins on %s: %s costs %.2g%% more.",
 				       verdict->winner->label, verdict->event->name,
@@ -91,7 +91,7 @@ static char *winning_sentence(const struct verdict *verdict)
 	return g_strdup_printf("%s wins on %s: %s%s costs %s times as much%s.",
 			       verdict->winner->label, verdict->event->name,
 			       verdict->count > 2 ? "the runner-up " : "", second->entrant->label,
-			       readable(ratio.value).text, spread);
+			       readable(ratio.value).text, spread ? spread : "");
 }
 
 /* With the cheapest as the reference. */

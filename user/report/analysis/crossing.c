@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define FLICKER 0.2 /* of the run */
+
 /* How many stages the average takes in on each side. */
 static size_t reach_of(const struct track *track)
 {
@@ -62,50 +64,92 @@ static void drop_short_leads(enum finding *findings, size_t stages, size_t short
 	}
 }
 
-/* Where it would be best to change from the one to the other, with the logarithms as the stakes. */
-static double turning_point(const double *centres, const struct crossing *crossing)
+/*
+ * From the crossing outwards in steps of @direction, the first stage that is surely on the side
+ * @side, as are the next few. It goes no further than @limit.
+ */
+static size_t first_sure(const struct estimate *estimates, size_t stage, int direction,
+			 size_t limit, enum finding side, size_t few)
 {
-	double sign = crossing->first_falls_behind ? 1 : -1, sum = 0, least = 0;
+	size_t sure = 0;
+
+	for (; stage != limit && sure <= few; stage += direction)
+		sure = finding_of(estimates[stage], 0) == side ? sure + 1 : 0;
+	return stage - direction * sure;
+}
+
+/* Where it would be best to change from the one to the other, with the logarithms as the stakes. */
+static double turning_point(const struct crossing *crossing, const struct estimate *estimates)
+{
+	double sign = crossing->first_falls_behind ? 1 : -1, sum = 0, least = 0, step;
 	size_t last = crossing->low;
 
 	for (size_t stage = crossing->low + 1; stage < crossing->high; stage++) {
-		if (isnan(centres[stage]))
+		if (isnan(estimates[stage].value))
 			continue;
-		sum += sign * centres[stage];
+		sum += sign * estimates[stage].value;
 		if (sum < least) {
 			least = sum;
 			last = stage;
 		}
 	}
-	return last + fmax(0, fmin(centres[last] / (centres[last] - centres[last + 1]), 1));
+	step = estimates[last].value - estimates[last + 1].value;
+	return last + fmax(0, fmin(estimates[last].value / step, 1));
+}
+
+/*
+ * Close rivals trade the lead with every burst of work. Crossings that follow each other closely
+ * are one, with an interval over them all, or none if the first leader ends in front again.
+ */
+static void join_flickers(GArray *array, const struct estimate *estimates, size_t stages)
+{
+	struct crossing *crossings = (void *)array->data;
+	unsigned int kept = 0;
+
+	for (unsigned int first = 0, end = 1; first < array->len; first = end++) {
+		struct crossing joined = crossings[first];
+
+		while (end < array->len &&
+		       crossings[end].stage - crossings[end - 1].stage < FLICKER * stages)
+			joined.high = crossings[end++].high;
+		if (end - first > 1)
+			joined.stage = turning_point(&joined, estimates);
+		if ((end - first) % 2)
+			crossings[kept++] = joined;
+	}
+	g_array_set_size(array, kept);
 }
 
 GArray *crossings_in(const struct track *logs)
 {
 	GArray *crossings = g_array_new(false, false, sizeof(struct crossing));
 	g_autofree enum finding *findings = g_new(enum finding, logs->stages);
-	g_autofree double *centres = g_new(double, logs->stages);
-	struct crossing crossing = { 0 };
+	g_autofree struct estimate *estimates = g_new(struct estimate, logs->stages);
 	enum finding lead = FINDING_UNCLEAR;
+	size_t reach = reach_of(logs);
+	size_t led = 0; /* the last stage of that lead */
 
 	for (size_t stage = 0; stage < logs->stages; stage++) {
-		struct estimate estimate = log_ratio_at(logs, stage);
-
-		centres[stage] = estimate.value;
-		findings[stage] = finding_of(estimate, log1p(NOISE_MARGIN));
+		estimates[stage] = log_ratio_at(logs, stage);
+		findings[stage] = finding_of(estimates[stage], log1p(NOISE_MARGIN));
 	}
-	drop_short_leads(findings, logs->stages, 3 * (reach_of(logs) + 1));
+	drop_short_leads(findings, logs->stages, 3 * (reach + 1));
 	for (size_t stage = 0; stage < logs->stages; stage++) {
+		struct crossing crossing = { NAN, led, stage, lead == FINDING_CHEAPER };
+
 		if (findings[stage] != FINDING_CHEAPER && findings[stage] != FINDING_DEARER)
 			continue;
 		if (lead != FINDING_UNCLEAR && findings[stage] != lead) {
-			crossing.high = stage;
-			crossing.first_falls_behind = lead == FINDING_CHEAPER;
-			crossing.stage = turning_point(centres, &crossing);
+			crossing.stage = turning_point(&crossing, estimates);
+			crossing.low =
+				first_sure(estimates, crossing.stage, -1, led, lead, reach / 2);
+			crossing.high = first_sure(estimates, ceil(crossing.stage), 1, stage,
+						   findings[stage], reach / 2);
 			g_array_append_val(crossings, crossing);
 		}
 		lead = findings[stage];
-		crossing.low = stage;
+		led = stage;
 	}
+	join_flickers(crossings, estimates, logs->stages);
 	return crossings;
 }

@@ -7,7 +7,7 @@
 /* Positions count stages. */
 struct crossing {
 	double stage;
-	size_t low, high; /* the last clear lead of the one, and the first of the other */
+	size_t low, high; /* a 95% interval */
 	bool first_falls_behind;
 };
 

@@ -148,11 +148,26 @@ static void plot_ranges(struct drawing *drawing, const struct curve *curve, unsi
 				 interned(", $curve%u using 1:3:4 with filledcurves fs transparent "
 					  "solid 0.2 noborder lc '#%s' notitle",
 					  number, rgb));
+	else if (mark == MARK_BARS)
+		g_string_append_printf(
+			drawing->plots,
+			", $curve%u using 3:2:($4-$3):(0) with vectors nohead lw 1.6 lc '#1b2430' notitle",
+			number);
 	else
 		g_string_append_printf(
 			drawing->plots,
-			", $curve%u using 1:2:3:4 with %cerrorbars pt -1 lc '#%s' notitle", number,
-			mark == MARK_BARS ? 'x' : 'y', mark == MARK_BARS ? "333333" : rgb);
+			", $curve%u using 1:3:(0):($4-$3) with vectors nohead lw 1.4 lc '#%s' notitle",
+			number, rgb);
+}
+
+/* Points in one named column stand side by side. */
+static double dodge(const struct figure *figure, unsigned int number)
+{
+	const struct curve *curve = figure->curves->pdata[number];
+
+	if (curve->mark != MARK_POINTS || !figure->x.categories->len)
+		return 0;
+	return 2 * BAR_REACH * ((number + 1.0) / (figure->curves->len + 1) - 0.5);
 }
 
 static void plot_curve(struct drawing *drawing, const struct curve *curve, unsigned int number)
@@ -165,6 +180,7 @@ static void plot_curve(struct drawing *drawing, const struct curve *curve, unsig
 	for (unsigned int i = 0; i < curve->points->len; i++) {
 		struct point point = g_array_index(curve->points, struct point, i);
 
+		point.x += dodge(drawing->figure, number);
 		placed += write_point(drawing, curve, point);
 		ranged |= point.low < point.high;
 	}
@@ -187,10 +203,10 @@ static void set_axis(GString *out, char name, const struct ruler *ruler)
 
 	if (ruler_is_logarithmic(ruler))
 		g_string_append_printf(out, "set logscale %c\n", name);
-	g_string_append_printf(out, "set %crange [%.12g:%.12g]\nset %ctics out nomirror scale %s (",
-			       name, downwards ? ruler->high : ruler->low,
-			       downwards ? ruler->low : ruler->high, name,
-			       categories->len ? "0" : "0.6");
+	g_string_append_printf(
+		out, "set %crange [%.12g:%.12g]\nset %ctics out nomirror offset %s scale %s (",
+		name, downwards ? ruler->high : ruler->low, downwards ? ruler->low : ruler->high,
+		name, name == 'x' ? "0,0.35" : "0.4,0", categories->len ? "0" : "0.6");
 	for (size_t i = 0; i < ruler->tick_count; i++)
 		g_string_append_printf(out, "%s'%s' %.12g", i ? ", " : "", ruler->ticks[i].label,
 				       ruler->ticks[i].value);
@@ -250,13 +266,13 @@ static int lay_out(struct drawing *drawing)
 	double right = 1 - (double)RIGHT_MARGIN / FIGURE_WIDTH;
 	GString *out = drawing->settings;
 
-	g_string_append_printf(
-		out,
-		"set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
-		"set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
-		"set key at screen 0.5,%.4f center top Left reverse samplen 2 "
-		"vertical maxrows %d\nset border 3 lc '#555555'\nset pointintervalbox 0\n",
-		left, right, bottom / height, top / height, key / height, MAX(key_rows, 1));
+	g_string_append_printf(out,
+			       "set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
+			       "set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
+			       "set key at screen 0.5,%.4f center top Left reverse samplen 2 "
+			       "vertical maxrows %d\nset border 3 lc '#555555'\n",
+			       left, right, bottom / height, top / height, key / height,
+			       MAX(key_rows, 1));
 	place_text(out, figure->x.label, (left + right) / 2, (key + 0.6 * LINE) / height, "center");
 	place_text(out, figure->y.label, 0.6 * LINE / FIGURE_WIDTH, (bottom + top) / 2 / height,
 		   "center rotate by 90");

@@ -38,7 +38,7 @@ const char page_style[] =
 	"figure p{margin:.3em 0 0}\n"
 	"svg{display:block;width:100%;height:auto}\n"
 	".table{width:auto;max-width:100%}\n"
-	".table div{overflow:auto;max-height:36em}\n"
+	".table div{overflow:auto;max-height:52em}\n"
 	".table p{width:0;min-width:100%}\n"
 	".commands{width:100%}\n"
 	"table{border-collapse:collapse;font-size:.88em;overflow-wrap:normal}\n"

@@ -32,7 +32,7 @@ static void draw_spread(struct page *page, const struct course *course, const st
 	g_autofree double *values = g_new(double, sizes->replicates);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(moments); i++) {
-		size_t stage = moments[i] * (sizes->stages - 1) + 0.5;
+		size_t stage = lround(moments[i] * (sizes->stages - 1));
 		size_t count = track_column(sizes, stage, values);
 		struct curve *curve = figure_curve(
 			figure, interned("%s %.0f", course->step, course_position(course, stage)),

@@ -38,12 +38,13 @@ static double ratio_of(const struct entrant *a, const struct entrant *b, const c
 	return entrant_count(a, event) / entrant_count(b, event);
 }
 
-/* Cycles are instructions times CPI. */
+/* Cycles are instructions times CPI. Without cycles, it tells only of the work. */
 static void explain_lead(struct page *page, const struct verdict *verdict)
 {
 	const struct entrant *second = verdict->standings[1].entrant;
 	double work = ratio_of(second, verdict->winner, "instructions");
 	double pace = ratio_of(second, verdict->winner, "cycles") / work;
+	double tests = ratio_of(second, verdict->winner, "comparisons");
 
 	if (work > 0 && pace > 0 && isfinite(work * pace))
 		page_finding(
@@ -52,6 +53,9 @@ static void explain_lead(struct page *page, const struct verdict *verdict)
 			verdict->winner->label, second->label, readable(work).text,
 			readable(pace).text,
 			work > pace ? "the amount of work" : "how fast the work runs");
+	else if (isfinite(tests))
+		page_finding(page, "Against %s, %s makes %s times the dominance tests.",
+			     verdict->winner->label, second->label, readable(tests).text);
 }
 
 static bool draw_stacks(struct dossier *dossier, const struct scenario *scenario,

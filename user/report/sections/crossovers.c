@@ -104,11 +104,10 @@ static void write_table(struct page *page, const GPtrArray *crossovers)
 {
 	OWNED(table)
 	table = table_new(
-		">scenario|settings|cheaper before|cheaper after|at|>number|interval|>archive size|interval");
+		"scenario|cheaper before|cheaper after|at|>number|interval|>archive size|interval");
 
 	for_each(const struct crossover, crossover, crossovers) {
-		table_number(table, crossover->scenario->number);
-		table_cell(table, "%s%s", crossover->scenario->label,
+		table_cell(table, "%s%s", scenario_title(crossover->scenario),
 			   crossover->scenario->run->machine.emulated ? " (emulated)" : "");
 		table_cell(table, "%s", crossover->before->label);
 		table_cell(table, "%s", crossover->after->label);
@@ -116,7 +115,8 @@ static void write_table(struct page *page, const GPtrArray *crossovers)
 		table_interval(table, crossover->at);
 		table_interval(table, crossover->size);
 	}
-	page_table(page, "Crossovers", table);
+	page_captioned_table(page, "Crossovers", table,
+			     "In the event of each verdict, with 95% intervals.");
 }
 
 static void tell(struct page *page, const struct verdict *verdict, const GPtrArray *crossovers,

@@ -2,7 +2,9 @@
 /* Every counter by generation: raw, divided by |A| x |P|, and as CPI. */
 #include "user/report/dossier.h"
 
-#include <string.h>
+#include <math.h>
+
+#define WIDE_RANGE 20
 
 static double per_step(const struct stage *stage, double cost)
 {
@@ -19,6 +21,20 @@ static double as_it_is(const struct stage *stage G_GNUC_UNUSED, double cost)
 	return cost;
 }
 
+/* A linear axis would flatten the cheaper workloads, and a logarithmic one lose the zeros. */
+static enum scale scale_for(const struct figure *figure)
+{
+	double least = INFINITY, most = 0;
+
+	for_each(const struct curve, curve, figure->curves) {
+		for (unsigned int i = 0; i < curve->points->len; i++) {
+			least = fmin(least, g_array_index(curve->points, struct point, i).y);
+			most = fmax(most, g_array_index(curve->points, struct point, i).y);
+		}
+	}
+	return least > 0 && most > WIDE_RANGE * least ? SCALE_LOG : SCALE_LINEAR;
+}
+
 static void draw(struct page *page, const struct scenario *scenario, const GPtrArray *courses,
 		 const char *title, const char *unit, stage_measure *measure)
 {
@@ -33,6 +49,7 @@ static void draw(struct page *page, const struct scenario *scenario, const GPtrA
 		plot_track(figure_curve(figure, entrant->label, MARK_LINE, entrant->colour),
 			   courses->pdata[i], track, NULL);
 	}
+	figure->y.scale = scale_for(figure);
 	page_figure(page, figure, quartiles_caption(first, first->cost));
 }
 

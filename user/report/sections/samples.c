@@ -18,7 +18,9 @@ struct cloud {
 /* Of each stretch one sample, at a place that no period in the samples can follow. */
 static size_t pick(size_t first, size_t length)
 {
-	return first + (size_t)(fmod(first / length * G_SQRT2, 1) * length);
+	size_t stretch = first / length;
+
+	return first + (size_t)(fmod(stretch * G_SQRT2, 1) * length);
 }
 
 static void draw_all(struct page *page, const struct cloud *cloud)
