@@ -41,6 +41,24 @@ static const struct table_name {
 	{ CORE_ZEN5, .name = "amd64_fam1ah_zen5" },
 };
 
+/* Where libpfm4 4.13 contradicts intel/perfmon, and would have another event counted. */
+static const struct erratum {
+	uint32_t cores;
+	const char *name; /* as it stands in the library's full form of an event */
+	uint16_t code;
+	uint64_t extra;
+} errata[] = {
+	{ CORES(SUNNY_COVE, GOLDEN_COVE), "::TOPDOWN:BACKEND_BOUND_SLOTS:", 0x02a4 },
+	{ CORE_SUNNY_COVE, "::MEM_LOAD_MISC_RETIRED:UC:", 0x04d4 },
+	{ CORE_GOLDEN_COVE, "::TOPDOWN:BAD_SPEC_SLOTS:", 0x04a4 },
+	{ CORE_GOLDEN_COVE, "::TOPDOWN:BR_MISPREDICT_SLOTS:", 0x08a4 },
+	{ CORE_GOLDEN_COVE, "::TOPDOWN:MEMORY_BOUND_SLOTS:", 0x10a4 },
+	{ CORE_GOLDEN_COVE, "::UOPS_RETIRED:MS:", 0x04c2, 0x8 },
+	{ CORE_GOLDEN_COVE, "::INT_MISC:UNKNOWN_BRANCH_CYCLES:", 0x40ad, 0x7 },
+	{ CORE_GOLDEN_COVE, "::INST_RETIRED:ANY:", 0x0100 },
+	{ CORE_GOLDEN_COVE, "::EXE:AMX_BUSY:", 0x02b7 },
+};
+
 struct libpfm {
 	struct event_source source;
 	const struct pmc_pmu *pmu;
@@ -118,14 +136,26 @@ static const char *describe(struct libpfm *self, int index, const char **name)
 	return event.desc;
 }
 
+static void correct(const struct pmc_pmu *pmu, const char *full_form, struct encoding *encoding)
+{
+	for (const struct erratum *erratum = errata; erratum < errata + G_N_ELEMENTS(errata);
+	     erratum++) {
+		if (erratum->cores & pmu_core(pmu) && strstr(full_form, erratum->name)) {
+			encoding->select = (encoding->select & ~SELECT_CODE) | erratum->code;
+			encoding->extra = erratum->extra;
+		}
+	}
+}
+
 static bool encode(struct libpfm *self, const char *name, struct encoding *encoding,
 		   const char **description, GError **error)
 {
 	g_autofree char *qualified = g_strconcat(self->table.name, "::", name, NULL);
+	g_autofree char *full_form = NULL;
 	uint64_t codes[MAX_CODES] = {};
-	pfm_pmu_encode_arg_t result = { .codes = codes,
-					.count = MAX_CODES,
-					.size = sizeof(result) };
+	pfm_pmu_encode_arg_t result = {
+		.codes = codes, .fstr = &full_form, .count = MAX_CODES, .size = sizeof(result)
+	};
 	int status = CALL(self, pfm_get_os_event_encoding, qualified, PFM_PLM0 | PFM_PLM3,
 			  PFM_OS_NONE, &result);
 
@@ -138,6 +168,7 @@ static bool encode(struct libpfm *self, const char *name, struct encoding *encod
 		return reject(error, "the backend decides the ring; leave out ':u' and ':k'");
 	encoding->select = codes[0] & ~(BOTH_RINGS | SELECT_INTERRUPT | SELECT_ENABLE);
 	encoding->extra = result.count > 1 ? codes[1] : 0;
+	correct(self->pmu, full_form, encoding);
 	*description = g_intern_string(describe(self, result.idx, &name));
 	return true;
 }

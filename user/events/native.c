@@ -194,7 +194,9 @@ static const struct native_event native_events[] = {
 	  "ls_l1_d_tlb_miss.tlb_reload_4k_l2_miss+tlb_reload_coalesced_page_miss+tlb_reload_2m_l2_miss+tlb_reload_1g_l2_miss" },
 	{ "dtlb-misses", SINCE_ZEN4, 0xf045, "ls_l1_d_tlb_miss.all_l2_miss" },
 	{ "itlb-misses", CORE_ZEN1, 0x0085, "bp_l1_tlb_miss_l2_miss" },
-	{ "itlb-misses", CORES(ZEN2, ZEN3), 0xff85, "bp_l1_tlb_miss_l2_tlb_miss" },
+	{ "itlb-misses", CORE_ZEN2, 0x0785, "bp_l1_tlb_miss_l2_tlb_miss.if4k+if2m+if1g" },
+	{ "itlb-misses", CORE_ZEN3, 0x0f85,
+	  "bp_l1_tlb_miss_l2_tlb_miss.if4k+if2m+if1g+coalesced_4k" },
 	{ "itlb-misses", SINCE_ZEN4, 0x0f85, "bp_l1_tlb_miss_l2_tlb_miss.all" },
 
 	{ "stall-cycles", SINCE_ZEN4, 0x1bd6, "ex_no_retire.all" },
