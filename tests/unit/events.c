@@ -6,7 +6,6 @@
 #include "user/events/schedule.h"
 
 #include <glib/gstdio.h>
-#include <sanitizer/lsan_interface.h>
 #include <unistd.h>
 
 #define EVENTS_FILE "tests/events/golden_cove.json"
@@ -17,15 +16,14 @@ struct request {
 	const char *file;
 };
 
-/* GLib leaks its table of interned strings on purpose whenever that grows, as it does here. */
+/* In place of GLib's, which leaks its table on purpose when thousands of names make that grow. */
 const char *g_intern_string(const char *string)
 {
-	GQuark quark;
+	static GStringChunk *strings;
 
-	__lsan_disable();
-	quark = g_quark_from_string(string);
-	__lsan_enable();
-	return g_quark_to_string(quark);
+	if (!strings)
+		strings = g_string_chunk_new(1024);
+	return string ? g_string_chunk_insert_const(strings, string) : NULL;
 }
 
 static struct schedule *schedule_for(const struct request *request, GError **error)
