@@ -35,7 +35,7 @@ struct fixture {
 
 	unsigned int disturbed_replays; /* how many more have UNLUCKY disturbed */
 	uint32_t disturbance;
-	const struct image *crashing;
+	const struct image *crashing, *refused;
 	uint64_t second_pass_extra;
 	GString *order, *notices;
 };
@@ -83,6 +83,12 @@ static bool run_steps(struct backend *backend, const struct step *steps, size_t 
 {
 	struct fixture *fixture = (struct fixture *)backend;
 
+	for (const struct step *step = steps; step < steps + count; step++) {
+		if (step->image == fixture->refused) {
+			g_set_error(error, PMC_ERROR, ERROR_FAILED, "the plan is refused");
+			return false;
+		}
+	}
 	for (const struct step *step = steps; step < steps + count; step++) {
 		g_autofree struct pmc_replay *replay = replay_step(fixture, step);
 
@@ -268,6 +274,18 @@ static void a_crash_takes_out_only_its_own_workload(void **state)
 	assert_non_null(fixture->trials[2].measurement);
 }
 
+static void a_refused_plan_takes_out_only_its_cause(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->heat.count = CONTENDERS;
+	fixture->job.repeats = 3;
+	fixture->refused = &fixture->images[1];
+	measure(fixture);
+	assert_string_equal(fixture->order->str, "..accaca");
+	assert_string_equal(fixture->trials[1].error->message, "the plan is refused");
+}
+
 static void passes_that_disagree_give_a_notice(void **state)
 {
 	struct fixture *fixture = *state;
@@ -355,6 +373,7 @@ int main(void)
 		TEST(mended_samples_serve_where_none_is_clean),
 		TEST(rivals_warm_up_then_take_turns_in_rotation),
 		TEST(a_crash_takes_out_only_its_own_workload),
+		TEST(a_refused_plan_takes_out_only_its_cause),
 		TEST(passes_that_disagree_give_a_notice),
 		TEST(one_operation_is_repeated_as_often_as_asked),
 		TEST(energy_is_that_of_one_replay),

@@ -154,12 +154,15 @@ static bool print_summary(const struct run *run, enum summary_format format, GEr
 	return true;
 }
 
-static bool write_samples(const struct run *run, GError **error)
+static bool write_samples(const struct run *run, struct observer *observer, GError **error)
 {
 	OWNED(samples_csv) csv = samples_csv_new(run->samples->stream, NULL, NULL);
 
-	for (size_t i = 0; i < run->count; i++)
+	for (size_t i = 0; i < run->count; i++) {
 		samples_csv_add(csv, run->trials[i].measurement);
+		if (!observer_progress(observer, "Writing", (i + 1.0) / run->count, error))
+			return false;
+	}
 	g_clear_pointer(&csv, samples_csv_free);
 	return output_commit(run->samples, error);
 }
@@ -195,8 +198,9 @@ static bool run_workloads(struct invocation *invocation, GError **error)
 		return prepare(&run, bench, error);
 	return open_outputs(&run, settings, error) && assign_front(&run, bench, settings, error) &&
 	       bench_measure(bench, run.trials, run.count, error) &&
+	       observer_progress(invocation->observer, "", 1, error) &&
 	       print_summary(&run, settings->format, error) &&
-	       (!run.samples || write_samples(&run, error)) &&
+	       (!run.samples || write_samples(&run, invocation->observer, error)) &&
 	       (!run.front || output_commit(run.front, error)) &&
 	       (!run.store || store_results(&run, error));
 }

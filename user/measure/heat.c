@@ -131,30 +131,46 @@ static GArray *remaining_steps(struct programme *programme)
 	return steps;
 }
 
-/* When the backend blames a workload, the others go on from where they were. */
+/* The turn that the backend blames or, where it was given only one, that one. NULL if none. */
+static const struct turn *find_culprit(const struct programme *programme, const struct step *steps,
+				       size_t count)
+{
+	if (programme->sink.culprit)
+		return turn_at(programme, programme->sink.culprit - steps);
+	return count == 1 ? turn_at(programme, 0) : NULL;
+}
+
+/*
+ * When a workload fails, the others go on from where they were. Where the backend blames none, as
+ * when it refuses a whole plan, the turns go one by one until the cause shows.
+ */
 static bool perform(struct heat *heat, GArray *turns, GError **error)
 {
 	struct programme programme = { { take_replay, show_progress }, heat, turns };
+	bool singly = false;
 
 	for (size_t i = 0; i < turns->len; i++)
 		programme.effort += turn_at(&programme, i)->contender->effort;
 	for (;;) {
 		g_autoptr(GArray) steps = remaining_steps(&programme);
 		const struct step *first = (const void *)steps->data;
+		size_t count = singly ? 1 : steps->len;
 		g_autoptr(GError) fault = NULL;
-		struct trial *culprit;
+		const struct turn *culprit;
 
-		programme.sink.culprit = NULL;
-		if (!steps->len ||
-		    heat->backend->run(heat->backend, first, steps->len, &programme.sink, &fault))
+		if (!steps->len)
 			return true;
-		if (!programme.sink.culprit || heat->policy == BENCH_STOP) {
+		programme.sink.culprit = NULL;
+		if (heat->backend->run(heat->backend, first, count, &programme.sink, &fault))
+			continue;
+		if (heat->policy == BENCH_STOP || !show_progress(&programme.sink, 0, NULL)) {
 			g_propagate_error(error, g_steal_pointer(&fault));
 			return false;
 		}
-		culprit = turn_at(&programme, programme.sink.culprit - first)->contender->trial;
-		if (!culprit->error)
-			culprit->error = g_steal_pointer(&fault);
+		culprit = find_culprit(&programme, first, count);
+		singly = !culprit;
+		if (culprit && !contender_failed(culprit->contender))
+			culprit->contender->trial->error = g_steal_pointer(&fault);
 	}
 }
 

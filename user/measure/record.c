@@ -261,6 +261,9 @@ bool contender_record(struct contender *contender, const struct heat *heat, GErr
 	for (size_t i = 0; i < contender->schedule->event_count; i++) {
 		const struct event *event = &contender->schedule->events[i];
 
+		if (!observer_progress(heat->observer, "Summarising",
+				       (double)i / contender->schedule->event_count, error))
+			return false;
 		if (event->kind != EVENT_ENERGY &&
 		    !record_event(&measurement->series[measurement->series_count++], event,
 				  contender, heat, error))
