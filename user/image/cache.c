@@ -134,14 +134,20 @@ static bool is_current(const struct product *product)
 	return !toolchain_changed || compiler_absent;
 }
 
-static char *entry_path(const GString *key)
+char *cache_path(const char *name)
 {
 	const char *chosen = g_getenv("PMCCTL_CACHE");
-	g_autofree char *name = hash_text(key->str, key->len);
 
 	if (chosen && *chosen)
 		return g_build_filename(chosen, name, NULL);
 	return g_build_filename(g_get_user_cache_dir(), "pmcbench", name, NULL);
+}
+
+static char *entry_path(const GString *key)
+{
+	g_autofree char *name = hash_text(key->str, key->len);
+
+	return cache_path(name);
 }
 
 static GVariant *read_entry(const char *path)

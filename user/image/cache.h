@@ -32,6 +32,9 @@ bool is_toolchain_file(const char *path);
 /* XXH3's 128 bits in hexadecimal. The caller frees it. */
 char *hash_text(const void *bytes, size_t size);
 
+/* @name in the cache's folder, which may not exist yet. The caller frees it. */
+char *cache_path(const char *name);
+
 /* NULL unless the entry is whole and still good. */
 struct product *cache_load(const GString *key);
 bool cache_store(const GString *key, const struct product *product, GError **error);

@@ -9,6 +9,7 @@ static const struct record_section {
 } sections[] = {
 	/* Each writer has a file in records/. */
 	{ "stat", "Whole programs", report_stat },
+	{ "tune", "Tuning", report_tune },
 	{},
 };
 

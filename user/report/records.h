@@ -12,3 +12,5 @@ typedef void record_writer(struct page *page, const json_t *data);
 /* @records is what load_records() gives. */
 void report_records(struct page *page, const json_t *records);
 record_writer report_stat;
+
+record_writer report_tune;

@@ -39,3 +39,24 @@ const char *json_text_at(const json_t *object, const char *key)
 
 	return text ? text : "";
 }
+
+struct table *json_table(const json_t *rows)
+{
+	json_t *first = json_array_get(rows, 0);
+	struct table *table = table_new("");
+	const json_t *row, *value;
+	const char *name;
+	size_t i;
+
+	json_object_foreach(first, name, value)
+		table_column(table, name, !json_is_string(value));
+	json_array_foreach(rows, i, row) {
+		json_object_foreach(first, name, value) {
+			if (json_is_string(json_object_get(row, name)))
+				table_cell(table, "%s", json_text_at(row, name));
+			else
+				table_number(table, json_figure_at(row, name));
+		}
+	}
+	return table;
+}

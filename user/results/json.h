@@ -2,6 +2,8 @@
 /* JSON values as results show them. */
 #pragma once
 
+#include "user/base/table.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
@@ -15,3 +17,6 @@ void json_print(const json_t *value, FILE *stream);
 /* The member @key of @object: NaN, or "", where it is missing or of another type. */
 double json_figure_at(const json_t *object, const char *key);
 const char *json_text_at(const json_t *object, const char *key);
+
+/* An array of flat objects, with a column for each member of the first. */
+struct table *json_table(const json_t *rows);
