@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # The runner, and its twin that counts with PAPI where that is installed.
 
-RUNNER_SOURCES := $(filter-out %/perf.c %/papi.c,$(wildcard user/runner/*.c common/sampler/*.c))
+RUNNER_SOURCES := $(filter-out %/perf.c %/papi.c,$(wildcard user/runner/*.[cS] common/sampler/*.c))
 
 PACKAGES += libseccomp
 

@@ -154,3 +154,18 @@ bool output_spares(const char *path, const char *input, GError **error)
 			      input);
 	return true;
 }
+
+static bool same_place(const char *a, const char *b)
+{
+	g_autofree char *first = g_canonicalize_filename(a, NULL);
+	g_autofree char *second = g_canonicalize_filename(b, NULL);
+
+	return same_regular_file(a, b) ||
+	       (!strcmp(first, second) && !g_file_test(a, G_FILE_TEST_EXISTS));
+}
+
+bool outputs_differ(const char *a, const char *b, GError **error)
+{
+	return !a || !b || !same_place(a, b) ||
+	       reject(error, "two outputs go to '%s'; give each its own name", a);
+}

@@ -31,3 +31,6 @@ bool same_regular_file(const char *a, const char *b);
 
 /* Refuses an output @path that would replace the file @input. Either may be NULL. */
 bool output_spares(const char *path, const char *input, GError **error);
+
+/* Refuses two outputs that would go to one file. Either may be NULL. */
+bool outputs_differ(const char *a, const char *b, GError **error);

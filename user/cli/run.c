@@ -105,15 +105,6 @@ static bool spares_inputs(const char *path, const struct run *run, GError **erro
 	       output_spares(path, run->jobs->events_file, error);
 }
 
-static bool same_place(const char *a, const char *b)
-{
-	g_autofree char *first = g_canonicalize_filename(a, NULL);
-	g_autofree char *second = g_canonicalize_filename(b, NULL);
-
-	return same_regular_file(a, b) ||
-	       (!strcmp(first, second) && !g_file_test(a, G_FILE_TEST_EXISTS));
-}
-
 static bool open_outputs(struct run *run, const struct run_settings *settings, GError **error)
 {
 	const char *paths[] = { settings->samples, settings->front, settings->results };
@@ -122,10 +113,8 @@ static bool open_outputs(struct run *run, const struct run_settings *settings, G
 		if (!spares_inputs(paths[i], run, error))
 			return false;
 		for (size_t j = 0; j < i; j++)
-			if (paths[i] && paths[j] && same_place(paths[i], paths[j]))
-				return reject(error,
-					      "two outputs go to '%s'; give each its own name",
-					      paths[i]);
+			if (!outputs_differ(paths[i], paths[j], error))
+				return false;
 	}
 	if (settings->samples)
 		run->samples = output_open(settings->samples, error);

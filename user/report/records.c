@@ -10,6 +10,7 @@ static const struct record_section {
 	/* Each writer has a file in records/. */
 	{ "stat", "Whole programs", report_stat },
 	{ "tune", "Tuning", report_tune },
+	{ "reuse", "Reuse distances and simulated caches", report_reuse },
 	{},
 };
 

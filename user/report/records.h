@@ -14,3 +14,4 @@ void report_records(struct page *page, const json_t *records);
 record_writer report_stat;
 
 record_writer report_tune;
+record_writer report_reuse;

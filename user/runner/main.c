@@ -70,7 +70,9 @@ int main(void)
 	if (getppid() != runner.order->parent)
 		leave();
 	catch_crashes(&runner);
-	if (runner.order->rehearse)
+	if (runner.order->trace)
+		trace_image(&runner);
+	else if (runner.order->rehearse)
 		rehearse_image(&runner);
 	else
 		replay_image(&runner);

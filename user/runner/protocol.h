@@ -42,6 +42,7 @@ struct replay_order {
 struct runner_order {
 	int parent;
 	bool rehearse;
+	bool trace; /* with ->rehearse: the image is a translation, and the report a trace_report */
 	size_t stack_size, heap_size;
 	size_t stride; /* bytes a point */
 	union {

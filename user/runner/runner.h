@@ -38,3 +38,4 @@ void catch_crashes(struct runner *runner);
 
 void rehearse_image(struct runner *runner);
 void replay_image(struct runner *runner);
+void trace_image(struct runner *runner);
