@@ -7,7 +7,7 @@ SOURCE_FLAGS += -Iuser/lib/region/include
 
 all: build/lib/libpmcbench-region.a build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
 
-$(REGION_OBJECTS): COMPILE += -fPIC -fvisibility=hidden -fno-plt
+$(REGION_OBJECTS): COMPILE += -fPIC -fvisibility=hidden
 
 build/lib/libpmcbench-region.a: $(REGION_OBJECTS) | build/lib/pkgconfig/pmcbench-region.pc
 

@@ -11,19 +11,19 @@ need_perf_event() {
 	pmcctl stat -e page-faults -- true 2>refusal || skip "$(<refusal)"
 }
 
-# count ARGUMENT...: page faults, into the file "json".
+# count ARGUMENT...: page faults, into the file "out.json".
 count() {
 	need_perf_event
-	pmcctl stat -e page-faults --format json "$@" >json 2>stderr
+	pmcctl stat -e page-faults --format json "$@" >out.json 2>stderr
 }
 
-# holds CONDITION: in jq's words, of the file "json".
+# holds CONDITION: in jq's words, of the file "out.json".
 holds() {
-	jq -e "$1" json >/dev/null || fail "not so: $1"$'\n'"$(head -c 3000 json)"
+	jq -e "$1" out.json >/dev/null || fail "not so: $1"$'\n'"$(head -c 3000 out.json)"
 }
 
 regions() {
-	jq -r '[.regions[] | "\(.region) \(.calls) \(.["page-faults"])"] | join(", ")' json
+	jq -r '[.regions[] | "\(.region) \(.calls) \(.["page-faults"])"] | join(", ")' out.json
 }
 
 # Leaves a process that starts four workers once descriptor 3 is closed.
@@ -47,7 +47,7 @@ test_software_events_agree_with_perf() {
 
 test_the_clock_agrees_with_the_shell() {
 	need_perf_event
-	pmcctl stat -e task-clock --summary json --format json -- \
+	pmcctl stat -e task-clock --summary out.json --format json -- \
 		bash -c 'for ((i = 0; i < 100000; i++)); do :; done; times' >spent
 	holds ".events[0].count / 1e9 / $(awk -F'[ms ]' 'NR == 1 { print $2 + $5 }' spent) |
 		. > 0.8 and . < 2"
@@ -72,7 +72,7 @@ test_a_traced_command_keeps_its_status_and_signals() {
 test_the_command_runs_once_and_keeps_its_streams() {
 	expect_equal hello "$(echo hello | pmcctl stat -- sh -c 'echo >>runs; cat')"
 	expect_equal 1 "$(wc -l <runs)"
-	pmcctl stat --format json -- echo chatter >json 2>stderr
+	pmcctl stat --format json -- echo chatter >out.json 2>stderr
 	holds '.status == 0 and .runs == 1'
 	expect_match chatter stderr
 	expect_equal "$(ulimit -Sn; ls /proc/self/fd)" "$(pmcctl stat -- sh -c 'ulimit -Sn; ls /proc/self/fd')"
@@ -124,9 +124,19 @@ test_counting_ends_with_the_process() {
 	timeout -s KILL 60 pmcctl stat -p $!
 }
 
+test_a_process_that_has_ended_is_a_gap() {
+	need_perf_event
+	mkfifo zombie
+	sh -c 'sleep 0.1 & echo $! >zombie; exec sleep 60' &
+	count -p "$(<zombie)"
+	count -p "$(jq -r '.subject | ltrimstr("process ")' out.json)"
+	kill $!
+	holds '.events[0] | .count == null and (.gap | test("ended before"))'
+}
+
 test_regions_nest_and_count_exactly() {
 	count -- "$MARKED" nested
-	jq -r '[.regions[1:][] | "\(.region) \(.calls) \(.["page-faults"])"] | join(", ")' json >inner
+	jq -r '[.regions[1:][] | "\(.region) \(.calls) \(.["page-faults"])"] | join(", ")' out.json >inner
 	expect_equal "outer/even 5 3500, outer/odd 5 150, odd 1 5" "$(<inner)"
 	holds '.regions[0]["page-faults"] | . >= 3650 and . < 3660'
 	holds '.warnings == []'
@@ -143,6 +153,14 @@ test_regions_survive_a_fork_a_crash_and_recursion() {
 	holds '[.regions[] | .region, .calls] == ["itself", 1] and .warnings == []'
 }
 
+test_regions_may_be_many_but_only_so_deep() {
+	count -- "$MARKED" numerous
+	holds '(.regions | length) == 50000 and all(.regions[]; .calls == 2)'
+	count -- "$MARKED" deep
+	holds '(.regions | length) == 64 and all(.regions[]; .calls == 1) and (.warnings | length) == 1'
+	expect_match 'more than 64 deep' stderr
+}
+
 test_unbalanced_regions_are_named_and_are_not_zero() {
 	count -- "$MARKED" unbalanced
 	expect_match "region 'stray' was ended but not begun" stderr
@@ -154,10 +172,10 @@ test_unbalanced_regions_are_named_and_are_not_zero() {
 }
 
 test_what_was_not_counted_is_not_zero() {
-	pmcctl stat --format json -- true >json
+	pmcctl stat --format json -- true >out.json
 	holds '.events | length == 6 and all(.[]; (.count == null) == (.gap != null))'
 	holds 'all(.events[] | select(.event == "instructions"); .count != 0)'
-	! jq -e '.events[4].gap' json || expect_error 1 'cannot count instructions: ' \
+	! jq -e '.events[4].gap' out.json || expect_error 1 'cannot count instructions: ' \
 		pmcctl stat -e instructions -- touch ran
 	[ ! -e ran ]
 }
@@ -179,12 +197,12 @@ test_the_library_serves_cxx_and_static_links_with_libc_alone() {
 
 test_counts_reach_the_results_file_and_the_report_as_text() {
 	count -o results -- "$MARKED" odd-names
-	expect_equal "$(jq -c .regions json)" \
+	expect_equal "$(jq -c .regions out.json)" \
 		"$(pmcctl export results --format json | jq -c '.records[0].data.regions')"
 	pmcctl report results -o page.html
 	expect_match '&lt;script&gt;' page.html
-	pmcctl stat --format csv -- "$MARKED" odd-names >csv
-	expect_match "^region,,,\"?'=cmd" csv
+	pmcctl stat --format csv -- "$MARKED" odd-names >out.csv
+	expect_match "^region,,,\"?'=cmd" out.csv
 }
 
 test_wrong_usage_is_refused_before_the_command_runs() {

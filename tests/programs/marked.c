@@ -155,6 +155,26 @@ static void recursive(void)
 		pmc_region_end("itself");
 }
 
+static void deep(void)
+{
+	for (int depth = 0; depth < 100; depth++)
+		pmc_region_begin(depth % 2 ? "odd" : "even");
+	for (int depth = 100; depth--;)
+		pmc_region_end(depth % 2 ? "odd" : "even");
+}
+
+/* The name changes, and its address does not. */
+static void numerous(void)
+{
+	static char name[16];
+
+	for (int i = 0; i < 2 * 50000; i++) {
+		snprintf(name, sizeof(name), "%d", i % 50000);
+		pmc_region_begin(name);
+		pmc_region_end(name);
+	}
+}
+
 static void odd_names(void)
 {
 	fault_in("<script>\"=1,\xff\n", 1);
@@ -189,6 +209,8 @@ int main(int argc, char **argv)
 		{ "recursive", recursive },
 		{ "odd-names", odd_names },
 		{ "instructions", instructions },
+		{ "deep", deep },
+		{ "numerous", numerous },
 	};
 
 	for (size_t i = 0; argc == 2 && i < sizeof(scenarios) / sizeof(*scenarios); i++) {

@@ -20,9 +20,9 @@ test_million_is_exactly_a_million() {
 	local backend
 	for backend in kernel user papi; do
 		[ $backend != papi ] || need_papi
-		pmcctl run million --backend $backend --operations 5 --format json >json
+		pmcctl run million --backend $backend --operations 5 --format json >out.json
 		expect_equal "$backend 1000000" \
-			"$(jq -r '"\(.machine.backend) \(.results[0].events.instructions.median)"' json)"
+			"$(jq -r '"\(.machine.backend) \(.results[0].events.instructions.median)"' out.json)"
 	done
 }
 
@@ -30,10 +30,10 @@ test_million_is_exactly_a_million() {
 test_the_sweep_of_methods_gives_one_cost_a_loop() {
 	need_papi
 	pmcctl sweep "$METHODS" -o results
-	pmcctl export results --format json >json
+	pmcctl export results --format json >out.json
 	expect_equal '[501,501,501,501,501,501,4001,4001,4001]' \
-		"$(jq -c '[.results[].events.instructions.median] | sort' json)"
-	jq -e '[.results[].events.instructions.overhead] | unique | .[0] < 22 and .[-1] > 200' json
+		"$(jq -c '[.results[].events.instructions.median] | sort' out.json)"
+	jq -e '[.results[].events.instructions.overhead] | unique | .[0] < 22 and .[-1] > 200' out.json
 }
 
 run_tests "$@"

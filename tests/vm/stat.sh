@@ -16,11 +16,11 @@ prepare() {
 }
 
 count() {
-	taskset -c 0 pmcctl stat --format json "$@" >json 2>stderr </dev/null || fail "$(<stderr)"
+	taskset -c 0 pmcctl stat --format json "$@" >out.json 2>stderr </dev/null || fail "$(<stderr)"
 }
 
 holds() {
-	jq -e "$1" json >/dev/null || fail "not so: $1"$'\n'"$(head -c 3000 json)"
+	jq -e "$1" out.json >/dev/null || fail "not so: $1"$'\n'"$(head -c 3000 out.json)"
 }
 
 # A second CPU's instructions would be counted too.
@@ -33,7 +33,7 @@ test_hardware_events_agree_with_perf() {
 	if one_cpu; then
 		perf stat -x, -o perf -e $events "$PROGRAMS/million"
 		count -e $events -- "$PROGRAMS/million"
-		holds "[.events[].count] == [$(awk -F, '/:u/ { print $1 }' perf | paste -sd,)]"
+		holds "[.events[].count] == [$(awk -F, '$1 ~ /^[0-9]+$/ { print $1 }' perf | paste -sd,)]"
 		holds '.events[0].count == 1000000 and .events[0].ratio == 0.5'
 		holds '.events | (.[4].ratio - .[4].count / .[3].count | fabs) < 1e-9'
 	else
@@ -58,7 +58,7 @@ test_regions_count_exactly() {
 
 if [ "${PMCBENCH_PMU-}" = skylake ]; then
 	test_a_region_costs_at_most_half_a_pair_of_papi_reads() {
-		count -e instructions,cycles --mode user -- "$PROGRAMS/rivals" 200 PAPI_TOT_{INS,CYC}
+		count --mode user -- "$PROGRAMS/rivals" 200 PAPI_TOT_{INS,CYC}
 		holds '[.regions[] | select(.depth == 0).instructions] | 2 * .[0] <= .[1]'
 	}
 
@@ -94,14 +94,17 @@ if [ "${PMCBENCH_PMU-}" = skylake ]; then
 	test_an_ordinary_user_counts_user_mode_and_is_told() {
 		local as_nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups "$ROOT/build/pmcctl")
 		"${as_nobody[@]}" --version || skip "other users cannot reach the checkout"
-		"${as_nobody[@]}" stat --format json -- "$PROGRAMS/million" >json 2>stderr
+		"${as_nobody[@]}" stat --format json -- "$PROGRAMS/million" >out.json 2>stderr
 		holds '.mode == "user" and .events[1].count == null and .events[4].count == 1000000'
+		install -m 4755 /bin/true /run/privileged
+		expect_error 1 'changes its user' "${as_nobody[@]}" stat -- /run/privileged
 		expect_error 1 'perf_event_paranoid=0' "${as_nobody[@]}" stat -a -- true
 	}
 else
 	test_a_cgroup_leaves_out_what_the_whole_system_counts() {
 		local group=/sys/fs/cgroup/stat
 		mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
+		echo +pids >/sys/fs/cgroup/cgroup.subtree_control
 		mkdir $group
 		count -e page-faults --cgroup stat -- sh -c \
 			"'$PROGRAMS/marked' threads; echo \$\$ >$group/cgroup.procs; '$PROGRAMS/marked' nested"

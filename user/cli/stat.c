@@ -26,6 +26,19 @@ static const struct option_spec output_options[] = {
 	{ 0 },
 };
 
+/* Standard error has no buffer, and would take a system call for each cell. */
+static void print_at_once(const json_t *result, enum summary_format format, FILE *stream)
+{
+	g_autofree char *text = NULL;
+	size_t size;
+	FILE *memory = open_memstream(&text, &size);
+
+	stat_print(result, format, memory);
+	fclose(memory);
+	fwrite(text, 1, size, stream);
+	fflush(stream);
+}
+
 static bool count_and_show(struct invocation *invocation, FILE *stream, struct store *store,
 			   GError **error)
 {
@@ -41,8 +54,7 @@ static bool count_and_show(struct invocation *invocation, FILE *stream, struct s
 	if (!result)
 		return false;
 	invocation->status = json_figure_at(result, "status");
-	stat_print(result, settings->format, stream);
-	fflush(stream);
+	print_at_once(result, settings->format, stream);
 	remarks = stat_remarks(result);
 	for (size_t i = 0; i < remarks->len; i++)
 		observer_notice(invocation->observer, "%s", (char *)remarks->pdata[i]);

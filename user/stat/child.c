@@ -6,12 +6,28 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define CANNOT_EXECUTE 126
 #define NOT_FOUND 127
 #define SIGNALLED 128
+
+bool child_can_be_counted(const char *name, GError **error)
+{
+	g_autofree char *path = g_find_program_in_path(name);
+	struct stat file;
+
+	if (!path || stat(path, &file) ||
+	    !((file.st_mode & S_ISUID && file.st_uid != getuid()) ||
+	      (file.st_mode & S_ISGID && file.st_gid != getgid())))
+		return true;
+	return fail(error,
+		    "Linux does not count %s, which changes its user or group; "
+		    "run pmcctl as that user and group, or use --system-wide",
+		    path);
+}
 
 static _Noreturn void become_command(const struct stat_request *request, const sigset_t *mask,
 				     const char *ledger, int socket)

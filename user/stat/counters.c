@@ -58,6 +58,11 @@ static bool open_counter(const struct site *site, size_t event, int cpu, unsigne
 		g_array_append_val(site->counters, counter);
 	if (counter.file >= 0 || errno == ESRCH) /* a thread that has just ended */
 		return true;
+	if (errno == ENOENT && subject->cgroup >= 0)
+		return fail(error,
+			    "the cgroup %s lacks the perf_event controller, which appears "
+			    "once any controller is added to the root's cgroup.subtree_control",
+			    site->plan->request.cgroup);
 	if (errno == EACCES && !whole_cpu)
 		return fail(error, "may not count thread %d; run as its user, or as root",
 			    site->target);

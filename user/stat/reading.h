@@ -25,7 +25,7 @@ static inline void reading_join(struct reading *whole, struct reading part)
 {
 	whole->value += part.value;
 	whole->running += part.running;
-	if (!whole->enabled || part.enabled < whole->enabled)
+	if (!whole->enabled || (part.enabled && part.enabled < whole->enabled))
 		whole->enabled = part.enabled;
 }
 

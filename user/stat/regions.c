@@ -111,10 +111,14 @@ static G_GNUC_PRINTF(2, 3) void warn(struct regions *regions, const char *format
 		g_ptr_array_add(regions->warnings, g_steal_pointer(&printable));
 }
 
+static bool would_be_estimated(const struct plan *plan, const struct stat_event *event)
+{
+	return plan->request.multiplex && stat_event_needs_counter(event);
+}
+
 static bool wanted_in_regions(const struct plan *plan, const struct stat_event *event)
 {
-	return !event->gap && !event->totals_only &&
-	       !(plan->request.multiplex && stat_event_needs_counter(event));
+	return !event->gap && !event->totals_only && !would_be_estimated(plan, event);
 }
 
 static void list_events(struct regions *regions, unsigned int pass, bool hardware)
@@ -267,9 +271,10 @@ bool regions_read_ledger(struct regions *regions)
 		g_ptr_array_set_size(entries, 0);
 	}
 	place_entries(regions, entries);
-	if (entries->len && regions->plan->request.multiplex)
-		warn(regions,
-		     "regions are never estimated, so their hardware events need --passes");
+	for (size_t i = 0; entries->len && i < regions->plan->events->len; i++)
+		if (would_be_estimated(regions->plan, stat_event_at(regions->plan->events, i)))
+			warn(regions,
+			     "regions are never estimated, so their hardware events need --passes");
 	g_clear_pointer(&regions->ledger, shared_free);
 	regions->run++;
 	return entries->len;

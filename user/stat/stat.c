@@ -224,7 +224,8 @@ static void census_clear(struct census *census)
 
 static bool make_plan(struct plan *plan, GError **error)
 {
-	if (!request_check(&plan->request, error))
+	if (!request_check(&plan->request, error) ||
+	    (plan_follows_command(plan) && !child_can_be_counted(plan->request.command[0], error)))
 		return false;
 	topology_read(&plan->topology);
 	plan->subject = subject_new(&plan->request, &plan->topology, error);

@@ -59,8 +59,15 @@ static size_t add_source(struct totals *totals, const GArray *counters, size_t f
 	return end;
 }
 
-static const char *explain_gap(const struct stat_request *request, bool has_regions)
+/* NULL if there is a count. */
+static const char *find_gap(const struct plan *plan, const struct total *total, bool has_regions)
 {
+	const struct stat_request *request = &plan->request;
+
+	if (!total->opening_ns || (plan_follows_command(plan) && !total->reading.enabled))
+		return "the process ended before counting began";
+	if (!isnan(reading_scale(total->reading, request->multiplex)))
+		return NULL;
 	if (request->multiplex)
 		return "its turn at a counter never came; count for longer, or use --passes";
 	if (has_regions)
@@ -82,11 +89,10 @@ bool totals_take(struct totals *totals, unsigned int pass, const GArray *counter
 	for (size_t first = 0; first < counters->len;)
 		first = add_source(totals, counters, first);
 	for (size_t i = 0; i < plan->events->len; i++) {
-		if (stat_event_in_pass(stat_event_at(plan->events, i), pass) &&
-		    isnan(reading_scale(totals->of[i].reading, plan->request.multiplex))) {
-			totals->of[i].gap = explain_gap(&plan->request, has_regions);
-			complete = false;
-		}
+		if (!stat_event_in_pass(stat_event_at(plan->events, i), pass))
+			continue;
+		totals->of[i].gap = find_gap(plan, &totals->of[i], has_regions);
+		complete &= !totals->of[i].gap;
 	}
 	return complete;
 }

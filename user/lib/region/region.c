@@ -9,9 +9,14 @@
 #define SELDOM(condition) __builtin_expect(!!(condition), false)
 #define CALIBRATIONS 8
 
+static bool differs(const struct ledger_entry *entry, const char *name)
+{
+	return SELDOM(entry->literal != name) && strcmp(entry->name, name) != 0;
+}
+
 static bool is_called(const struct ledger_entry *entry, const char *name)
 {
-	return entry->kind == ENTRY_REGION && !strcmp(entry->name, name);
+	return entry->kind == ENTRY_REGION && !differs(entry, name);
 }
 
 static void keep_least(uint64_t *least, uint64_t *reading, bool first)
@@ -80,7 +85,7 @@ __attribute__((noinline)) void pmc_region_begin(const char *name)
 	if (SELDOM(!thread))
 		return;
 	region = *thread->innermost->guess;
-	if (SELDOM(!region || strcmp(region->name, name) != 0))
+	if (SELDOM(!region || differs(region, name)))
 		region = look_up(thread, name);
 	if (SELDOM(!region))
 		return;
@@ -145,7 +150,7 @@ __attribute__((noinline)) void pmc_region_end(const char *name)
 		counts[i] = gauge_read(&thread->gauges[i]);
 	ticks = __rdtsc();
 	region = thread->innermost;
-	if (SELDOM(thread->unrecorded || region->open != 1 || strcmp(region->name, name) != 0))
+	if (SELDOM(thread->unrecorded || region->open != 1 || differs(region, name)))
 		region = unwind(thread, name);
 	if (SELDOM(!region))
 		return;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ static THREAD_LOCAL uint64_t begun_before_fork;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static struct ledger *ledger;
+static uintptr_t constants_start, constants_size;
 
 static void detach(void *data)
 {
@@ -75,6 +77,25 @@ static const char *map_ledger(const char *path)
 	return NULL;
 }
 
+/* The read-only start of the executable, where its string literals lie. Libraries can go away. */
+static int find_constants(struct dl_phdr_info *program, size_t size __attribute__((unused)),
+			  void *data __attribute__((unused)))
+{
+	for (size_t i = 0; i < program->dlpi_phnum; i++) {
+		const Elf64_Phdr *segment = &program->dlpi_phdr[i];
+		uintptr_t start = program->dlpi_addr + segment->p_vaddr;
+
+		if (segment->p_type != PT_LOAD)
+			continue;
+		if (segment->p_flags & PF_W)
+			break;
+		if (!constants_start)
+			constants_start = start;
+		constants_size = start + segment->p_memsz - constants_start;
+	}
+	return true;
+}
+
 static void open_ledger(void)
 {
 	int program_errno = errno;
@@ -85,6 +106,8 @@ static void open_ledger(void)
 	if (obstacle)
 		fprintf(stderr, "pmcbench: regions are not counted: cannot reach pmcctl stat: %s\n",
 			obstacle);
+	if (ledger)
+		dl_iterate_phdr(find_constants, NULL);
 	errno = program_errno;
 }
 
@@ -171,6 +194,7 @@ struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *n
 	}
 	region = add_entry(ENTRY_REGION, name, thread->innermost);
 	if (region) {
+		region->literal = (uintptr_t)name - constants_start < constants_size ? name : NULL;
 		region->next_in_bucket = *bucket;
 		*bucket = region;
 	}
