@@ -101,6 +101,7 @@ test_options_that_contradict_each_other_are_refused() {
 	expect_error 2 'no generations' pmcctl run empty --per generation
 	expect_error 2 'needs an archive' pmcctl run empty --front front
 	expect_error 2 'needs an archive' pmcctl run empty --evolve nsga2
+	expect_error 2 'with --asm' pmcctl run empty --unroll 5
 	expect_error 2 'PMCCTL_BACKEND' env PMCCTL_BACKEND=usr pmcctl run empty
 }
 

@@ -153,6 +153,18 @@ const char *job_setting(const struct job *job, const char *name)
 	return NULL;
 }
 
+static bool check_snippet(const struct job *job, GError **error)
+{
+	static const char *const shaping[] = { "asm-init", "unroll", "loop", "alignment",
+					       "alignment-offset" };
+
+	for (size_t i = 0; !job->build.snippet && i < G_N_ELEMENTS(shaping); i++)
+		if (job_setting(job, shaping[i]))
+			return reject(error, "--%s shapes a snippet; give one with --asm",
+				      shaping[i]);
+	return true;
+}
+
 bool job_check(const struct job *job, bool is_archive, GError **error)
 {
 	if (job->cache == CACHE_COLD && !job->at.given)
@@ -169,7 +181,7 @@ bool job_check(const struct job *job, bool is_archive, GError **error)
 	if (job->per == PER_GENERATION && !is_archive)
 		return reject(error, "%s takes no population, so has no generations; use --per run",
 			      job->workload);
-	return true;
+	return check_snippet(job, error);
 }
 
 bool job_check_input(const struct job *job, const char *name, size_t count, GError **error)
