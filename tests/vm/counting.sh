@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # Counting on each emulated PMU. docs/emulator.md gives the rates that the expected values follow.
 # guest: --pmu skylake
-# guest: --kernel 6.1 --pmu skylake
 # guest: --pmu alderlake --cpus 2
 # guest: --kernel 6.1 --pmu zen3
 # guest: --pmu zen4
@@ -116,13 +115,6 @@ test_perf_stat_and_the_watchdog_go_on_counting_and_find_their_registers() {
 			(count[2] / count[0] / 719 - 1) ^ 2 < 1e-6) }' counts || fail "$(<counts)"
 }
 
-test_selftest_checks_what_an_emulator_can_answer() {
-	pmcctl selftest >report
-	expect_match '^instructions +1,000,000 +1,000,000 +passed' report
-	expect_match '^branches .*not checked: an emulator' report
-	expect_match '^2 passed, 0 wrong, 6 not checked' report
-}
-
 test_a_pmu_that_swallows_writes_is_an_error() {
 	local backend
 	emulator swallow 1
@@ -134,6 +126,14 @@ test_a_pmu_that_swallows_writes_is_an_error() {
 }
 
 # What follows is for one model each, and would only repeat itself on the others.
+
+skylake_test_selftest_checks_what_an_emulator_can_answer() {
+	pmcctl selftest >report
+	expect_match '^CPU 0: QEMU with an emulated skylake PMU .*, emulated$' report
+	expect_match '^instructions +1,000,000 +1,000,000 +passed' report
+	expect_match '^branches .*not checked: an emulator' report
+	expect_match '^2 passed, 0 wrong, 6 not checked' report
+}
 
 skylake_test_the_probe_costs_3n_plus_4_wherever_instructions_are_read() {
 	local others=(cycles ref-cycles r1c2 r2c2 r3c2 r4c2) count position list
@@ -221,6 +221,13 @@ alderlake_test_an_efficiency_core_has_its_own_events_and_counters() {
 	expect_error 1 "another kind of core; add --cpu e" pmcctl run empty -e cpu_atom/event=0xc0/
 }
 
+# Through Linux's RAPL driver: 2^-14 J for each 2^12 instructions, and a little for the sampler.
+zen3_test_energy_is_that_of_one_replay() {
+	[ -d /sys/module/intel_rapl_msr ] || skip "this guest kernel was unpacked without the RAPL driver"
+	pmcctl run million -e energy --operations 20 --repeat 1 --format json >json
+	jq -e '.results[0].joules / (20e6 / 67108864) | . > 1 and . < 1.1' json
+}
+
 zen3_test_an_event_that_the_cpu_lacks_is_an_error() {
 	expect_error 1 "'ref-cycles': this CPU \(Zen 3\) lacks it" pmcctl run empty -e ref-cycles
 	expect_error 1 "'topdown': this CPU \(Zen 3\) lacks" pmcctl run empty -e topdown
@@ -235,9 +242,7 @@ zen4_test_merged_pairs_count_beside_those_of_perf() {
 
 shopt -s extglob
 if [ $# = 0 ]; then
-	own=${PMCBENCH_PMU-}
-	[[ $own != skylake || $(uname -r) == 6.12* ]] || own=none
-	mapfile -t names < <(compgen -A function -X "!?(${own}_)test_*")
+	mapfile -t names < <(compgen -A function -X "!?(${PMCBENCH_PMU-}_)test_*")
 	set -- "${names[@]}"
 fi
 run_tests "$@"

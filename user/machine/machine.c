@@ -2,6 +2,7 @@
 #include "user/machine/machine.h"
 
 #include "common/pmu/pmu.h"
+#include "user/base/text.h"
 #include "user/machine/sysfs.h"
 
 #include <cpuid.h>
@@ -175,12 +176,12 @@ static const char *cpu_name(unsigned int cpu_number)
 {
 	static const char *const suffixes[] = { "", " (P-core)", " (E-core)" };
 	uint32_t brand[4 * BRAND_LEAVES + 1] = {};
-	g_autofree char *name = NULL;
+	const char *name;
 
-	for (size_t i = 0; i < BRAND_LEAVES; i++)
-		execute_cpuid(LEAF_BRAND + i, 0, &brand[4 * i]);
-	name = g_strconcat(g_strstrip((char *)brand), suffixes[core_kind(cpu_number)], NULL);
-	return g_intern_string(name);
+	for (uint32_t i = 0, *words = brand; i < BRAND_LEAVES; i++, words += 4)
+		__get_cpuid(LEAF_BRAND + i, &words[0], &words[1], &words[2], &words[3]);
+	name = g_strstrip((char *)brand);
+	return interned("%s%s", *name ? name : "an unnamed CPU", suffixes[core_kind(cpu_number)]);
 }
 
 void machine_describe(struct machine *machine, unsigned int cpu_number)
