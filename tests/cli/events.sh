@@ -51,6 +51,13 @@ test_a_typo_gets_a_suggestion() {
 	expect_error 2 "unknown CPU 'zen44'.* zen4" pmcctl events --for-cpu zen44
 }
 
+test_a_vm_without_a_pmu_still_has_its_events_explained() {
+	need_no_pmu
+	pmcctl events L1_DCM >text 2>notice
+	expect_match 'cannot be counted here' notice
+	expect_match 'Event +l1d-misses' text
+}
+
 test_the_doctor_covers_every_topic() {
 	local topic
 	pmcctl doctor >report
@@ -75,9 +82,9 @@ test_a_vm_without_a_pmu_gives_errors_and_no_zero() {
 
 test_software_events_need_no_pmu() {
 	need_perf_event
-	pmcctl run million --backend user -e page-faults,task-clock --operations 3 --format json >json
+	pmcctl run million --backend user -e page-faults,task-clock --operations 3 --format json >summary
 	expect_equal 'true true' \
-		"$(jq '.results[0].events | ."page-faults".max == 0, ."task-clock".median > 0' json | xargs)"
+		"$(jq '.results[0].events | ."page-faults".max == 0, ."task-clock".median > 0' summary | xargs)"
 }
 
 run_tests "$@"

@@ -65,16 +65,16 @@ test_thesis_has_each_event_in_its_own_column_in_the_fewest_passes() {
 }
 
 test_the_user_backend_is_exact_within_16_instructions_of_overhead() {
-	pmcctl run million --cpu 0 --backend user -e instructions,cycles --operations 5 --format json >json
+	pmcctl run million --cpu 0 --backend user -e instructions,cycles --operations 5 --format json >summary
 	expect_equal '1000000 2000000 10' \
-		"$(jq '.results[0].events | .instructions.median, .cycles.median, .instructions.overhead' json | xargs)"
+		"$(jq '.results[0].events | .instructions.median, .cycles.median, .instructions.overhead' summary | xargs)"
 }
 
 control_registers() {
-	local msr msrs=(0x186 0x187 0x188 0x189 0x38d 0x38f 0x3f1 0x1a6 0x1a7)
-	is_intel || msrs=(0xc001020{0,2,4,6,8,a})
-	[ "$PMCBENCH_PMU" != zen4 ] || msrs+=(0xc0000301)
-	for msr in "${msrs[@]}"; do
+	local msr addresses=(0x186 0x187 0x188 0x189 0x38d 0x38f 0x3f1 0x1a6 0x1a7)
+	is_intel || addresses=(0xc001020{0,2,4,6,8,a})
+	[ "$PMCBENCH_PMU" != zen4 ] || addresses+=(0xc0000301)
+	for msr in "${addresses[@]}"; do
 		rdmsr "$msr"
 	done
 }
@@ -113,6 +113,8 @@ test_perf_stat_and_the_watchdog_go_on_counting_and_find_their_registers() {
 	awk -F, '$1 ~ /^[0-9]+$/ { count[n++] = $1 } END {
 		exit !(n == 3 && (count[1] / count[0] / 463 - 1) ^ 2 < 1e-6 &&
 			(count[2] / count[0] / 719 - 1) ^ 2 < 1e-6) }' counts || fail "$(<counts)"
+	expect_equal 1000000,2000000 \
+		"$(samples million --backend user -e instructions,cycles,branches --repeat 3 | cut -d, -f1,2 | uniq)"
 }
 
 test_a_pmu_that_swallows_writes_is_an_error() {
@@ -140,9 +142,9 @@ skylake_test_the_probe_costs_3n_plus_4_wherever_instructions_are_read() {
 	for count in 1 2 7; do
 		for position in $(printf '%s\n' 0 $((count / 2)) $((count - 1)) | uniq); do
 			list=("${others[@]:0:position}" instructions "${others[@]:position:count-1-position}")
-			pmcctl run empty -e "${list[*]}" --operations 20 --repeat 1 --format json >json
+			pmcctl run empty -e "${list[*]}" --operations 20 --repeat 1 --format json >summary
 			expect_equal "$((3 * count + 4)) 0 0" \
-				"$(jq '.results[0].events.instructions | .overhead, .min, .max' json | xargs)"
+				"$(jq '.results[0].events.instructions | .overhead, .min, .max' summary | xargs)"
 		done
 	done
 }
@@ -185,7 +187,7 @@ skylake_test_an_smi_flags_its_window() {
 }
 
 skylake_test_events_with_an_extra_register_get_its_value() {
-	local events=(cpu/event=0xb7,umask=1,offcore_rsp=0x1000{1,2,4}/ FRONTEND_RETIRED:L2_MISS)
+	local events=('cpu/event=0xb7,umask=1,offcore_rsp=0x1000'{1,2,4}/ FRONTEND_RETIRED:L2_MISS)
 	expect_equal "$(rates 1000000 '(0x1b7+0x10001)' '(0x1b7+0x10002)' '(0x1bb+0x10004)' '(0x1c6+0x13)')" \
 		"$(pmcctl run million -e "${events[*]}" --operations 1 --repeat 1 --format json |
 			jq '.results[0].events[].median' | paste -sd,)"
@@ -224,8 +226,8 @@ alderlake_test_an_efficiency_core_has_its_own_events_and_counters() {
 # Through Linux's RAPL driver: 2^-14 J for each 2^12 instructions, and a little for the sampler.
 zen3_test_energy_is_that_of_one_replay() {
 	[ -d /sys/module/intel_rapl_msr ] || skip "this guest kernel was unpacked without the RAPL driver"
-	pmcctl run million -e energy --operations 20 --repeat 1 --format json >json
-	jq -e '.results[0].joules / (20e6 / 67108864) | . > 1 and . < 1.1' json
+	pmcctl run million -e energy --operations 20 --repeat 1 --format json >summary
+	jq -e '.results[0].joules / (20e6 / 67108864) | . > 1 and . < 1.1' summary
 }
 
 zen3_test_an_event_that_the_cpu_lacks_is_an_error() {

@@ -29,12 +29,16 @@ static bool read_this_pmu(const char *wanted, struct listing *listing, GError **
 	struct counting_abilities abilities;
 	unsigned int cpu;
 
-	if (!machine_choose_cpu(wanted, &cpu, error) || !perf_abilities(cpu, &abilities, error))
+	if (!machine_choose_cpu(wanted, &cpu, error) || !perf_abilities(cpu, &abilities, error) ||
+	    !machine_read_pmu(cpu, &listing->pmu, error))
 		return false;
-	if (abilities.no_pmu_cause)
-		observer_notice(listing->observer, "hardware events cannot be counted here: %s",
-				abilities.no_pmu_cause);
-	return machine_read_pmu(cpu, &listing->pmu, error);
+	if (!abilities.no_pmu_cause)
+		return true;
+	observer_notice(listing->observer, "hardware events cannot be counted here: %s",
+			abilities.no_pmu_cause);
+	if (listing->pmu.features & PMC_IN_GUEST)
+		cpus_assume_counters(&listing->pmu);
+	return true;
 }
 
 static bool events(struct invocation *invocation, GError **error)

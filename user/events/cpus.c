@@ -87,15 +87,38 @@ const char *cpus_name(size_t index)
 	return index < G_N_ELEMENTS(cpus) ? cpus[index].name : NULL;
 }
 
-const char *cpus_core_name(const struct pmc_pmu *pmu)
+static const struct named_cpu *with_same_core(const struct pmc_pmu *pmu)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(cpus); i++) {
 		struct pmc_pmu known = pmu_of(&cpus[i]);
 
 		if (pmu_core(&known) == pmu_core(pmu))
-			return cpus[i].core_name;
+			return &cpus[i];
 	}
-	return interned("family %u, model 0x%x", pmu->family, pmu->model);
+	return NULL;
+}
+
+void cpus_assume_counters(struct pmc_pmu *pmu)
+{
+	const struct named_cpu *known = with_same_core(pmu);
+	struct named_cpu cpu;
+
+	if (!known)
+		return;
+	cpu = *known;
+	cpu.family = pmu->family;
+	cpu.model = pmu->model;
+	cpu.stepping = pmu->stepping;
+	cpu.core_type = pmu->core_type;
+	*pmu = pmu_of(&cpu);
+}
+
+const char *cpus_core_name(const struct pmc_pmu *pmu)
+{
+	const struct named_cpu *known = with_same_core(pmu);
+
+	return known ? known->core_name
+		     : interned("family %u, model 0x%x", pmu->family, pmu->model);
 }
 
 const char *cpus_summary(const struct pmc_pmu *pmu)

@@ -8,6 +8,9 @@
 /* The PMU of a part such as "alderlake" or "zen4", with SMT on. */
 bool cpus_find(const char *name, struct pmc_pmu *pmu, GError **error);
 
+/* Gives @pmu the counters that its core has when no hypervisor hides them, if that is known. */
+void cpus_assume_counters(struct pmc_pmu *pmu);
+
 /* The @index-th name that cpus_find() takes, or NULL after the last. */
 const char *cpus_name(size_t index);
 
