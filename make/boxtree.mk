@@ -37,4 +37,4 @@ build/release/core.a build/sanitized/core.a: $(call boxtree_objects,release)
 
 # Its own test has it under the sanitizers, and makes its allocations fail.
 build/unit/boxtree: $(call boxtree_objects,sanitized)
-build/unit/boxtree: LIBRARIES += -Wl,--wrap=malloc,--wrap=realloc
+build/unit/boxtree: LIBRARIES += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -24,6 +24,7 @@ static GRand *famine;
 static unsigned int starvation;
 
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
 
 static bool starves(void)
@@ -34,6 +35,11 @@ static bool starves(void)
 void *__wrap_malloc(size_t size)
 {
 	return starves() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+	return starves() ? NULL : __real_calloc(count, size);
 }
 
 void *__wrap_realloc(void *old, size_t size)
@@ -127,7 +133,7 @@ static void tall_trees_agree_with_brute_force(void **state)
 	for (uint32_t seed = 0; seed < fuzz_rounds(2); seed++)
 		for (const struct stream_shape *shape = stream_shapes; shape->name; shape++)
 			for (unsigned int m = 2; m <= 4; m++)
-				run_trial((struct trial){ shape->name, m, 2000, seed, seed % 2 });
+				run_trial((struct trial){ shape->name, m, 4000, seed, seed % 2 });
 }
 
 static void a_failed_allocation_loses_nothing(void **state)

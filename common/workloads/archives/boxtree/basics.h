@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <math.h>
 #include <pmcbench/costs.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,14 +31,16 @@
 
 #define CACHE_LINE 64
 
-/* A node splits only when full, so each level takes 16 times the inserts of the one below. */
-#define MAX_HEIGHT 16
-
 enum verdict {
 	VERDICT_NO_MEMORY = -2,
 	VERDICT_NOT_A_NUMBER = -1,
 	VERDICT_REJECTED = 0,
 	VERDICT_INSERTED = 1,
+};
+
+enum side {
+	AT_MOST,
+	AT_LEAST,
 };
 
 /* Is told of members, one at a time. */
@@ -63,10 +66,33 @@ INLINE bool nowhere_worse(const double *a, const double *b, unsigned int objecti
 	return all;
 }
 
-/* Clears the lowest set bit of @slots, and returns its number. */
-INLINE unsigned int take_slot(uint32_t *slots)
+INLINE uint64_t bits_of(const double *value)
 {
-	unsigned int slot = __builtin_ctz(*slots);
+	uint64_t bits;
+
+	memcpy(&bits, value, sizeof(bits));
+	return bits;
+}
+
+INLINE bool has_nan(const double *point, unsigned int objectives)
+{
+	bool any = false;
+
+	UNROLLED
+	for (unsigned int i = 0; i < objectives; i += 2)
+		any |= isunordered(point[i], point[i + 1 < objectives ? i + 1 : i]);
+	return any;
+}
+
+INLINE uint32_t lesser(uint32_t a, uint32_t b)
+{
+	return a < b ? a : b;
+}
+
+/* Clears the lowest set bit of @slots, and returns its number. */
+INLINE unsigned int take_slot(uint64_t *slots)
+{
+	unsigned int slot = __builtin_ctzll(*slots);
 
 	*slots &= *slots - 1;
 	return slot;

@@ -1,29 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* A whole archive: the cache of repeats, before the structure that suits its objectives. */
+/* A whole archive: the cache of repeats, before either a handful of members or a crowd. */
 #pragma once
 
-#include "insert.h"
+#include "crowd.h"
+#include "handful.h"
 #include "repeats.h"
-#include "staircase.h"
 
 #ifndef BOXTREE_CACHE
 #define BOXTREE_CACHE 1
 #endif
 
+/* Far below a full handful, so that moves between the two are rare. */
+#define SMALLEST_CROWD (HANDFUL / 4)
+
+/* A scan of fewer members costs less than a look in the cache. */
+#define SMALLEST_CACHED 5
+
 struct front {
 	unsigned int objectives;
+	bool is_crowd;
 	struct listener on_removal;
 	struct repeats *repeats;
-	union {
-		struct staircase stairs;
-		struct tree tree;
-	};
+	struct handful few;
+	struct crowd crowd;
 };
-
-INLINE bool is_staircase(const struct front *front)
-{
-	return objectives_of(front) <= 2;
-}
 
 /* False without memory. Either way, front_close() releases what it took. */
 static inline bool front_open(struct front *front, unsigned int objectives)
@@ -35,43 +35,85 @@ static inline bool front_open(struct front *front, unsigned int objectives)
 		if (!front->repeats)
 			return false;
 	}
-	if (is_staircase(front))
-		return staircase_open(&front->stairs, objectives);
-	return tree_open(&front->tree, objectives);
+	return handful_open(&front->few, objectives);
 }
 
 static inline void front_close(struct front *front)
 {
-	if (is_staircase(front))
-		pool_release(&front->stairs.flights);
-	else
-		tree_close(&front->tree);
+	if (front->is_crowd)
+		crowd_close(&front->crowd);
+	free(front->few.columns);
 	free(front->repeats);
 }
 
-INLINE bool has_nan(const struct front *front, const double *point)
+static inline void keep_in_handful(void *few, const double *point, void *payload)
 {
-	bool any = false;
-
-	UNROLLED
-	for (unsigned int i = 0; i < objectives_of(front); i += 2)
-		any |= isunordered(point[i], point[i + 1 < objectives_of(front) ? i + 1 : i]);
-	return any;
+	handful_add(few, point, payload);
 }
 
-OUT_OF_LINE enum verdict search_and_insert(struct front *front, const double *point, void *payload)
+OUT_OF_LINE void become_handful(struct front *front)
 {
-	if (has_nan(front, point))
+	handful_clear(&front->few);
+	crowd_visit(&front->crowd, &(struct listener){ keep_in_handful, &front->few });
+	crowd_close(&front->crowd);
+	front->is_crowd = false;
+}
+
+OUT_OF_LINE enum verdict offer_to_crowd(struct front *front, const double *point, void *payload)
+{
+	enum verdict verdict;
+
+	if (has_nan(point, objectives_of(front)))
 		return VERDICT_NOT_A_NUMBER;
-	if (is_staircase(front))
-		return staircase_insert(&front->stairs, point, payload, &front->on_removal);
-	return tree_insert(&front->tree, point, payload, &front->on_removal);
+	verdict = crowd_insert(&front->crowd, point, payload, &front->on_removal);
+	if (front->is_crowd && crowd_size(&front->crowd) < SMALLEST_CROWD)
+		become_handful(front);
+	return verdict;
 }
 
-OUT_OF_LINE enum verdict insert_and_remember(struct front *front, const double *point,
-					     void *payload, uint16_t *bucket)
+static inline void keep_in_crowd(void *front, const double *point, void *payload)
 {
-	enum verdict verdict = search_and_insert(front, point, payload);
+	offer_to_crowd(front, point, payload);
+}
+
+/* Moves the full handful and one more point, which dominates none of them, into a crowd. */
+OUT_OF_LINE enum verdict become_crowd(struct front *front, const double *point, void *payload)
+{
+	if (crowd_open(&front->crowd, objectives_of(front))) {
+		handful_visit(&front->few, &(struct listener){ keep_in_crowd, front });
+		offer_to_crowd(front, point, payload);
+		front->is_crowd = crowd_size(&front->crowd) > HANDFUL;
+	}
+	if (front->is_crowd)
+		return VERDICT_INSERTED;
+	crowd_close(&front->crowd);
+	return VERDICT_NO_MEMORY;
+}
+
+OUT_OF_LINE enum verdict join_handful(struct front *front, const double *point, void *payload)
+{
+	if (has_nan(point, objectives_of(front)))
+		return VERDICT_NOT_A_NUMBER;
+	handful_prune(&front->few, point, &front->on_removal);
+	if (front->few.size == HANDFUL)
+		return become_crowd(front, point, payload);
+	handful_add(&front->few, point, payload);
+	return VERDICT_INSERTED;
+}
+
+INLINE enum verdict offer(struct front *front, const double *point, void *payload)
+{
+	if (front->is_crowd)
+		return offer_to_crowd(front, point, payload);
+	if (handful_covers(&front->few, point))
+		return VERDICT_REJECTED;
+	return join_handful(front, point, payload);
+}
+
+OUT_OF_LINE enum verdict offer_and_remember(struct front *front, const double *point, void *payload,
+					    uint16_t *bucket)
+{
+	enum verdict verdict = offer(front, point, payload);
 
 	if (verdict >= VERDICT_REJECTED)
 		remember(front->repeats, bucket, point, objectives_of(front));
@@ -82,36 +124,32 @@ INLINE enum verdict front_insert(struct front *front, const double *point, void 
 {
 	uint16_t *bucket;
 
-	if (!BOXTREE_CACHE || is_resting(front->repeats))
-		return search_and_insert(front, point, payload);
+	/* Behind a crowd, the handful stays full. */
+	if (!BOXTREE_CACHE || front->few.size < SMALLEST_CACHED || is_resting(front->repeats))
+		return offer(front, point, payload);
 	bucket = bucket_of(front->repeats, point, objectives_of(front));
 	if (is_repeat(front->repeats, bucket, point, objectives_of(front)))
 		return VERDICT_REJECTED;
-	return insert_and_remember(front, point, payload, bucket);
+	return offer_and_remember(front, point, payload, bucket);
 }
 
 /* No member covers a point with a NaN. */
 static inline bool front_covers(const struct front *front, const double *point)
 {
-	struct probe probe;
-
-	if (has_nan(front, point))
-		return false;
-	if (is_staircase(front))
-		return staircase_covers(&front->stairs, point);
-	aim_probe(&probe, &front->tree, point);
-	return search((struct tree *)&front->tree, &probe, ONLY_ASK, NULL);
+	if (!front->is_crowd)
+		return handful_covers(&front->few, point);
+	return !has_nan(point, objectives_of(front)) && crowd_covers(&front->crowd, point);
 }
 
 static inline size_t front_size(const struct front *front)
 {
-	return is_staircase(front) ? front->stairs.size : front->tree.members.live;
+	return front->is_crowd ? crowd_size(&front->crowd) : front->few.size;
 }
 
 static inline void front_visit(const struct front *front, const struct listener *visitor)
 {
-	if (is_staircase(front))
-		staircase_visit(&front->stairs, visitor);
+	if (front->is_crowd)
+		crowd_visit(&front->crowd, visitor);
 	else
-		tree_visit(&front->tree, visitor);
+		handful_visit(&front->few, visitor);
 }

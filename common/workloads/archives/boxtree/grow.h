@@ -4,7 +4,7 @@
 
 #include "tree.h"
 
-#define ALL_SLOTS UINT32_MAX
+#define ALL_SLOTS UINT64_MAX
 
 static inline void find_centres(const struct tree *tree, struct block *block, unsigned int level,
 				union row *centres)
@@ -22,19 +22,20 @@ OUT_OF_LINE unsigned int split_child(struct tree *tree, struct block *node, unsi
 				     unsigned int slot, const struct probe *probe)
 {
 	struct pool *pool = level > 1 ? &tree->nodes : &tree->leaves;
-	uint32_t twin_index = pool_take(pool), left = 0;
+	uint32_t twin_index = pool_take(pool);
 	struct block *full = pool_item(pool, node->child[slot]),
 		     *twin = pool_item(pool, twin_index);
-	unsigned int twin_slot = __builtin_ctz(~used_slots(node));
+	unsigned int twin_slot = __builtin_ctzll(~used_slots(node));
 	union row centres[MAX_OBJECTIVES];
 	unsigned int objective;
+	uint64_t left = 0;
 	struct cut cut;
 
 	find_centres(tree, full, level - 1, centres);
 	objective = widest_row(centres, objectives_of(tree));
 	cut = find_cut(&centres[objective], 1, SLOTS / 2);
 	for (unsigned int i = 0; i < SLOTS; i++)
-		left |= (uint32_t)goes_left(&cut, centres[objective].key[i]) << i;
+		left |= (uint64_t)goes_left(&cut, centres[objective].key[i]) << i;
 
 	memcpy(twin, full, pool->item_size);
 	vacate(tree, full, level - 1, ~left);
@@ -100,7 +101,7 @@ INLINE void add_member(struct tree *tree, const struct probe *probe, void *paylo
 	uint32_t index = pool_take(&tree->members);
 	struct member *member = member_at(tree, index);
 	struct block *block = choose_leaf(tree, probe);
-	unsigned int slot = __builtin_ctz(~used_slots(block));
+	unsigned int slot = __builtin_ctzll(~used_slots(block));
 
 	block->child[slot] = index;
 	member->payload = payload;

@@ -10,9 +10,12 @@
 #define REBUILD_OVERHEAD 32
 
 /* What rebuilding costs for each member, in the work that it saves. */
-#define INSERTS_PER_REBUILD 2
+#define INSERTS_PER_REBUILD 3
 #define VISITS_PER_REBUILD 64
 #define FALSE_ALARMS_PER_REBUILD 4
+
+#define MIN_LEAF_FILL 12
+#define WORN_SHARE 4
 
 /* One rebuild forced by false alarms means stale scales; several mean that curves do not fit. */
 #define CROWDING_STEP 3
@@ -21,15 +24,10 @@
 
 static inline bool tree_open(struct tree *tree, unsigned int objectives)
 {
-	size_t rows = objectives * sizeof(union row);
-
-	*tree = (struct tree){
-		.objectives = objectives,
-		.height = 1,
-		.members.item_size = sizeof(struct member) + objectives * sizeof(double),
-		.leaves.item_size = sizeof(struct block) + rows,
-		.nodes.item_size = sizeof(struct block) + 2 * rows,
-	};
+	*tree = (struct tree){ .objectives = objectives, .height = 1 };
+	tree->members.item_size = member_size(tree);
+	tree->leaves.item_size = block_size(tree, 0);
+	tree->nodes.item_size = block_size(tree, 1);
 	for (unsigned int i = 0; i < objectives; i++)
 		tree->scales[i] = make_scale(0, 1);
 	if (!reserve_member(tree))
@@ -61,10 +59,15 @@ INLINE bool is_crowded(const struct tree *tree)
 	return tree->false_alarms > FALSE_ALARMS_PER_REBUILD * (rebuild_cost(tree) + tree->inserts);
 }
 
+INLINE bool is_hollow(const struct tree *tree)
+{
+	return tree->members.live < (uint64_t)MIN_LEAF_FILL * (tree->leaves.live - 1);
+}
+
 INLINE bool is_worn(const struct tree *tree)
 {
 	return tree->inserts > INSERTS_PER_REBUILD * rebuild_cost(tree) ||
-	       (tree->inserts > rebuild_cost(tree) / 4 &&
+	       (tree->inserts > rebuild_cost(tree) / WORN_SHARE &&
 		tree->visits > VISITS_PER_REBUILD * (rebuild_cost(tree) + tree->inserts));
 }
 
@@ -76,26 +79,37 @@ OUT_OF_LINE void renew(struct tree *tree)
 		tree->crowding--;
 	rebuild(tree, tree->crowding >= CROWDING_FOR_KNOTS);
 	tree->built_size = tree->members.live;
-	tree->inserts = tree->visits = tree->false_alarms = 0;
+	tree->inserts = tree->rejections = tree->visits = tree->false_alarms = 0;
+}
+
+INLINE enum verdict settle(struct tree *tree, const struct probe *probe, enum verdict verdict)
+{
+	tree->inserts += verdict == VERDICT_INSERTED;
+	tree->rejections += verdict == VERDICT_REJECTED;
+	tree->visits += probe->visits;
+	tree->false_alarms += probe->false_alarms;
+	if (verdict == VERDICT_INSERTED ? is_crowded(tree) || is_hollow(tree) || is_worn(tree)
+					: probe->false_alarms && is_crowded(tree))
+		renew(tree);
+	return verdict;
 }
 
 INLINE enum verdict tree_insert(struct tree *tree, const double *point, void *payload,
 				const struct listener *on_removal)
 {
 	struct probe probe;
-	bool covered;
 
+	aim_probe(&probe, tree, point);
+	/* While most offers fail, it pays to ask first. */
+	if (tree->rejections > tree->inserts) {
+		if (is_covered(tree, &probe))
+			return settle(tree, &probe, VERDICT_REJECTED);
+		probe.is_cleared = true;
+	}
 	if (!reserve_member(tree))
 		return VERDICT_NO_MEMORY;
-	aim_probe(&probe, tree, point);
-	covered = search(tree, &probe, MAKE_ROOM, on_removal);
-	if (!covered) {
-		add_member(tree, &probe, payload);
-		tree->inserts++;
-	}
-	tree->visits += probe.visits;
-	tree->false_alarms += probe.false_alarms;
-	if (is_crowded(tree) || is_worn(tree))
-		renew(tree);
-	return covered ? VERDICT_REJECTED : VERDICT_INSERTED;
+	if (!make_room(tree, &probe, on_removal))
+		return settle(tree, &probe, VERDICT_REJECTED);
+	add_member(tree, &probe, payload);
+	return settle(tree, &probe, VERDICT_INSERTED);
 }

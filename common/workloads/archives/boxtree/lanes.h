@@ -1,18 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The only code that depends on the instruction set. Each version defines `lanes`, a vector of
- * LANES keys, and these operations, where no lane is negative unless it holds a truth:
+ * The only code that depends on the instruction set. Each version defines these
+ * operations, where no lane of keys is negative unless it holds a truth:
  *
  *   lanes_min(), lanes_max(), lanes_add_saturating()   lane by lane
  *   lanes_least()      the least lane
  *   lanes_to_slots()   a bit for each of SLOTS truths, as comparisons give them
- *   count_at_most()    how many of SLOTS rising doubles, padded with NaN, are at most a limit
+ *   truths_to_bits()   a bit for each lane of a comparison between reals
+ *   count_at_most()    how many of STEPS rising doubles, padded with NaN, are at most a limit
  */
 #pragma once
 
 #include "basics.h"
 
-#define SLOTS 32 /* in every leaf and node */
+#define SLOTS 64 /* in every leaf and node of a tree */
+#define STEPS 32 /* in every leaf and node of a staircase */
+
+#ifdef __AVX2__
+#define VECTOR_BYTES 32
+#define LANE_NUMBERS ((truths){ 0, 1, 2, 3 })
+#else
+#define VECTOR_BYTES 16
+#define LANE_NUMBERS ((truths){ 0, 1 })
+#endif
+#define LANES (VECTOR_BYTES / 2)
+#define REAL_LANES (VECTOR_BYTES / 8)
+
+typedef int16_t lanes __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef double reals __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(8)));
+typedef int64_t truths __attribute__((vector_size(VECTOR_BYTES)));
 
 #ifdef __AVX2__
 #include "lanes_avx2.h"

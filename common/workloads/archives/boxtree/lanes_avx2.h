@@ -4,10 +4,6 @@
 
 #include <immintrin.h>
 
-#define LANES 16
-
-typedef int16_t lanes __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias));
-
 INLINE lanes lanes_min(lanes a, lanes b)
 {
 	return (lanes)_mm256_min_epi16((__m256i)a, (__m256i)b);
@@ -31,12 +27,22 @@ INLINE int16_t lanes_least(lanes a)
 	return _mm_cvtsi128_si32(_mm_minpos_epu16(half));
 }
 
-INLINE uint32_t lanes_to_slots(const lanes *truths)
+INLINE uint32_t pair_to_bits(const lanes *pair)
 {
-	__m256i bytes = _mm256_packs_epi16((__m256i)truths[0], (__m256i)truths[1]);
+	__m256i bytes = _mm256_packs_epi16((__m256i)pair[0], (__m256i)pair[1]);
 
 	/* Packing interleaves the halves of its operands. */
 	return _mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, _MM_SHUFFLE(3, 1, 2, 0)));
+}
+
+INLINE uint64_t lanes_to_slots(const lanes *parts)
+{
+	return pair_to_bits(parts) | (uint64_t)pair_to_bits(parts + 2) << 2 * LANES;
+}
+
+INLINE unsigned int truths_to_bits(truths a)
+{
+	return _mm256_movemask_pd((__m256d)a);
 }
 
 INLINE __m256i eight_at_most(const double *values, __m256d limit)

@@ -2,10 +2,6 @@
 /* The vector operations of lanes.h for any processor, in the compiler's generic vectors. */
 #pragma once
 
-#define LANES 8
-
-typedef int16_t lanes __attribute__((vector_size(LANES * sizeof(int16_t)), may_alias));
-
 INLINE lanes lanes_min(lanes a, lanes b)
 {
 	return a ^ ((a ^ b) & (b < a));
@@ -30,14 +26,14 @@ INLINE int16_t lanes_least(lanes a)
 	return least;
 }
 
-INLINE uint32_t lanes_to_slots(const lanes *truths)
+INLINE uint64_t lanes_to_slots(const lanes *parts)
 {
 	const lanes weights = { 1, 2, 4, 8, 16, 32, 64, 128 };
-	uint32_t slots = 0;
+	uint64_t slots = 0;
 
-#pragma GCC unroll 4
+#pragma GCC unroll 8
 	for (int part = 0; part < SLOTS / LANES; part++) {
-		lanes bits = truths[part] & weights;
+		lanes bits = parts[part] & weights;
 		uint64_t halves[2];
 
 		/* The product sums four 16-bit lanes into the highest. */
@@ -48,12 +44,17 @@ INLINE uint32_t lanes_to_slots(const lanes *truths)
 	return slots;
 }
 
+INLINE unsigned int truths_to_bits(truths a)
+{
+	return (a[0] & 1) | (a[1] & 2);
+}
+
 INLINE unsigned int count_at_most(const double *sorted, double limit)
 {
 	unsigned int count = 0;
 
 #pragma GCC unroll 5
-	for (unsigned int step = SLOTS / 2; step; step /= 2)
+	for (unsigned int step = STEPS / 2; step; step /= 2)
 		count += step * (sorted[count + step - 1] <= limit);
 	return count + (sorted[count] <= limit);
 }

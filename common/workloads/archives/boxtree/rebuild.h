@@ -8,8 +8,8 @@
 #include "refit.h"
 
 /* Blocks start with room to grow. */
-#define LEAF_FILL 24
-#define NODE_FILL 24
+#define LEAF_FILL 48
+#define NODE_FILL 48
 
 /* How many blocks each level gets. Those of a level share the one below evenly, in order. */
 struct plan {
@@ -85,7 +85,7 @@ static inline void list_members(const struct tree *tree, uint32_t *members)
 	for (uint32_t i = 0; i < tree->leaves.live; i++) {
 		const struct block *leaf = block_at(tree, 0, i);
 
-		for (uint32_t slots = used_slots(leaf); slots;)
+		for (uint64_t slots = used_slots(leaf); slots;)
 			*members++ = leaf->child[take_slot(&slots)];
 	}
 }

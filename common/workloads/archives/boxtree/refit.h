@@ -35,11 +35,32 @@ static inline void fit_curve(struct tree *tree, const uint32_t *members, unsigne
 	tree->scales[objective] = fit_scale(sorted, count);
 }
 
-static inline int compare_values(const void *a, const void *b)
+/* Merges two rising runs of @length each, from both ends at once and without a branch. */
+static inline void merge_runs(double *to, const double *runs, size_t length)
 {
-	double first = *(const double *)a, second = *(const double *)b;
+	ptrdiff_t left = 0, right = length, left_last = length - 1, right_last = 2 * length - 1;
 
-	return (first > second) - (first < second);
+	for (size_t i = 0; i < length; i++) {
+		bool left_is_least = runs[left] <= runs[right];
+		bool right_is_greatest = runs[left_last] <= runs[right_last];
+
+		to[i] = runs[left_is_least ? left : right];
+		left += left_is_least;
+		right += !left_is_least;
+		to[2 * length - 1 - i] = runs[right_is_greatest ? right_last : left_last];
+		right_last -= right_is_greatest;
+		left_last -= !right_is_greatest;
+	}
+}
+
+/* @count is a power of two. With qsort(), placing the knots took longer than all the rest. */
+static inline void sort_values(double *values, double *spare, size_t count)
+{
+	for (size_t length = 1; length < count; length *= 2) {
+		memcpy(spare, values, count * sizeof(*values));
+		for (size_t first = 0; first < count; first += 2 * length)
+			merge_runs(&values[first], &spare[first], length);
+	}
 }
 
 /* Without memory for knots, the curves do alone. */
@@ -52,7 +73,7 @@ static inline void place_knots(struct tree *tree, const uint32_t *members)
 		bits++;
 	count = (size_t)1 << bits;
 	tree->knot_bits = bits;
-	tree->knots = malloc(objectives_of(tree) * count * sizeof(double));
+	tree->knots = malloc((objectives_of(tree) + 1) * count * sizeof(double));
 	if (!tree->knots)
 		return;
 	for (unsigned int objective = 0; objective < objectives_of(tree); objective++) {
@@ -60,7 +81,7 @@ static inline void place_knots(struct tree *tree, const uint32_t *members)
 
 		for (size_t i = 0; i < count; i++)
 			knots[i] = sample_value(tree, members, objective, i, count);
-		qsort(knots, count, sizeof(*knots), compare_values);
+		sort_values(knots, knots + count, count);
 	}
 }
 

@@ -5,14 +5,12 @@
  */
 #pragma once
 
-#include <math.h>
-
 #include "basics.h"
 
 #define RECENT_POINTS 2048
 
 /* Many more buckets than points, so that few collide. */
-#define BUCKET_BITS 13
+#define BUCKET_BITS 14
 
 /* After a round of misses with too few hits to pay for it, the cache rests for some offers. */
 #define MIN_HITS (RECENT_POINTS / 4)
@@ -37,9 +35,9 @@ static inline struct repeats *repeats_create(unsigned int objectives)
 	if (!repeats)
 		return NULL;
 	memset(repeats, 0, sizeof(*repeats));
-	/* Every bucket starts at the first point, so that must equal no other. */
+	/* Every bucket starts at the first point, and any member covers this one. */
 	for (unsigned int i = 0; i < objectives; i++)
-		repeats->recent[i] = NAN;
+		repeats->recent[i] = INFINITY;
 	return repeats;
 }
 
@@ -48,12 +46,8 @@ INLINE uint16_t *bucket_of(struct repeats *repeats, const double *point, unsigne
 	uint64_t hash = 0;
 
 	UNROLLED
-	for (unsigned int i = 0; i < objectives; i++) {
-		uint64_t bits;
-
-		memcpy(&bits, &point[i], sizeof(bits));
-		hash = (hash << 13 | hash >> 51) + bits;
-	}
+	for (unsigned int i = 0; i < objectives; i++)
+		hash = (hash << 13 | hash >> 51) + bits_of(&point[i]);
 	/* Small integers have only their highest bits set, which a product alone would lose. */
 	hash ^= hash >> 32;
 	return &repeats->buckets[hash * GOLDEN_RATIO_64 >> (64 - BUCKET_BITS)];
@@ -67,16 +61,19 @@ INLINE bool is_resting(struct repeats *repeats)
 	return true;
 }
 
+/* The archive must have a member. */
 INLINE bool is_repeat(struct repeats *repeats, const uint16_t *bucket, const double *point,
 		      unsigned int objectives)
 {
 	const double *known = &repeats->recent[*bucket * objectives];
+	uint64_t difference = 0;
 
 	PMC_COUNT(comparisons, 1);
 	UNROLLED
 	for (unsigned int i = 0; i < objectives; i++)
-		if (known[i] != point[i])
-			return false;
+		difference |= bits_of(&known[i]) ^ bits_of(&point[i]);
+	if (difference)
+		return false;
 	repeats->hits++;
 	return true;
 }

@@ -5,7 +5,7 @@
 #include "lanes.h"
 
 #define ROW_PARTS (SLOTS / LANES)
-#define EVERY_PART _Pragma("GCC unroll 4")
+#define EVERY_PART _Pragma("GCC unroll 8")
 
 /* Real keys lie strictly between these two. */
 #define KEY_BOTTOM 0
@@ -19,11 +19,6 @@ union row {
 	lanes part[ROW_PARTS];
 };
 
-enum side {
-	AT_MOST,
-	AT_LEAST,
-};
-
 INLINE union row row_of(int16_t key)
 {
 	union row row;
@@ -35,7 +30,7 @@ INLINE union row row_of(int16_t key)
 }
 
 /* The slots whose keys are on that @side of @keys in every objective. */
-INLINE uint32_t slots_on_side(const union row *rows, enum side side, const lanes *keys,
+INLINE uint64_t slots_on_side(const union row *rows, enum side side, const lanes *keys,
 			      unsigned int objectives)
 {
 	lanes fails[ROW_PARTS] = { 0 };
@@ -52,7 +47,7 @@ INLINE uint32_t slots_on_side(const union row *rows, enum side side, const lanes
 	return ~lanes_to_slots(fails);
 }
 
-INLINE uint32_t slots_below(const union row *row, int16_t key)
+INLINE uint64_t slots_below(const union row *row, int16_t key)
 {
 	lanes below[ROW_PARTS];
 
@@ -132,7 +127,7 @@ INLINE unsigned int nearest_slot(const union row *lows, const union row *highs, 
 	for (int p = 0; p < ROW_PARTS; p++)
 		growth.part[p] = lanes_min(growth.part[p], lanes_of(KEY_TOP - 1)) |
 				 ((lows->part[p] == KEY_TOP) & KEY_TOP);
-	return __builtin_ctz(slots_below(&growth, row_least(&growth, &growth) + 1));
+	return __builtin_ctzll(slots_below(&growth, row_least(&growth, &growth) + 1));
 }
 
 /* Where to cut a set of keys: all below ->key go left, and so do the first ->ties equal to it. */
@@ -154,7 +149,7 @@ INLINE struct cut find_cut(const union row *rows, size_t row_count, uint32_t wan
 		bool fits;
 
 		for (size_t i = 0; i < row_count; i++)
-			below += __builtin_popcount(slots_below(&rows[i], cut.key + step));
+			below += __builtin_popcountll(slots_below(&rows[i], cut.key + step));
 		fits = below <= wanted;
 		cut.key += fits ? step : 0;
 		cut.ties = fits ? wanted - below : cut.ties;

@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#include <math.h>
-
 #include "rows.h"
 
 #define KEY_MIDDLE ((KEY_TOP + 1) / 2)

@@ -2,14 +2,15 @@
 /*
  * With two objectives a front is a staircase: as x rises, y falls. Only the step to the left of a
  * point can cover it, and the steps that it dominates follow in one run. They are kept in a
- * B+ tree on x. A single objective serves as both x and y.
+ * B+ tree on x.
  */
 #pragma once
 
-#include <math.h>
-
 #include "lanes.h"
 #include "pool.h"
+
+/* A node splits only when full, so each level takes 16 times the inserts of the one below. */
+#define MAX_STOREYS 16
 
 struct step {
 	union {
@@ -24,13 +25,12 @@ struct step {
  * of a sentinel that comes before every step: it neither covers nor is dominated.
  */
 struct flight {
-	_Alignas(CACHE_LINE) double x[SLOTS];
-	struct step steps[SLOTS];
+	_Alignas(CACHE_LINE) double x[STEPS];
+	struct step steps[STEPS];
 	unsigned int count;
 };
 
 struct staircase {
-	unsigned int objectives;
 	unsigned int height; /* the root's level; a leaf's is 0 */
 	uint32_t root;
 	size_t size;
@@ -39,8 +39,8 @@ struct staircase {
 
 /* The way from the root to one step, by level. */
 struct trail {
-	uint32_t flight[MAX_HEIGHT];
-	unsigned int slot[MAX_HEIGHT];
+	uint32_t flight[MAX_STOREYS];
+	unsigned int slot[MAX_STOREYS];
 };
 
 INLINE struct flight *flight_at(const struct staircase *stairs, uint32_t index)
@@ -53,7 +53,7 @@ static inline uint32_t add_flight(struct staircase *stairs)
 	uint32_t index = pool_take(&stairs->flights);
 	struct flight *flight = flight_at(stairs, index);
 
-	for (int slot = 0; slot < SLOTS; slot++)
+	for (int slot = 0; slot < STEPS; slot++)
 		flight->x[slot] = NAN;
 	flight->count = 0;
 	return index;
@@ -181,13 +181,13 @@ OUT_OF_LINE void split_flights(struct staircase *stairs, const struct trail *tra
 		struct flight *full = flight_at(stairs, trail->flight[level]), *twin;
 		uint32_t twin_index;
 
-		if (full->count < SLOTS)
+		if (full->count < STEPS)
 			return;
 		twin_index = add_flight(stairs);
 		twin = flight_at(stairs, twin_index);
-		move_steps(twin, 0, full, SLOTS / 2);
-		twin->count = SLOTS / 2;
-		erase_steps(full, SLOTS / 2, SLOTS);
+		move_steps(twin, 0, full, STEPS / 2);
+		twin->count = STEPS / 2;
+		erase_steps(full, STEPS / 2, STEPS);
 		if (level == stairs->height) {
 			uint32_t root = add_flight(stairs);
 			struct flight *node = flight_at(stairs, root);
@@ -220,7 +220,7 @@ OUT_OF_LINE enum verdict add_step(struct staircase *stairs, const struct trail *
 
 	if (first == end) {
 		insert_step(leaf, first, x, step);
-		if (leaf->count == SLOTS)
+		if (leaf->count == STEPS)
 			split_flights(stairs, trail);
 		return VERDICT_INSERTED;
 	}
@@ -235,13 +235,13 @@ INLINE bool staircase_covers(const struct staircase *stairs, const double *point
 {
 	struct trail trail;
 
-	return find_step(stairs, point[0], point[objectives_of(stairs) - 1], &trail);
+	return find_step(stairs, point[0], point[1], &trail);
 }
 
 INLINE enum verdict staircase_insert(struct staircase *stairs, const double *point, void *payload,
 				     const struct listener *on_removal)
 {
-	struct step step = { .y = point[objectives_of(stairs) - 1], .payload = payload };
+	struct step step = { .y = point[1], .payload = payload };
 	struct trail trail;
 
 	if (find_step(stairs, point[0], step.y, &trail))
@@ -249,10 +249,9 @@ INLINE enum verdict staircase_insert(struct staircase *stairs, const double *poi
 	return add_step(stairs, &trail, point[0], step, on_removal);
 }
 
-static inline bool staircase_open(struct staircase *stairs, unsigned int objectives)
+static inline bool staircase_open(struct staircase *stairs)
 {
-	*stairs = (struct staircase){ .objectives = objectives,
-				      .flights.item_size = sizeof(struct flight) };
+	*stairs = (struct staircase){ .flights.item_size = sizeof(struct flight) };
 	if (!pool_reserve(&stairs->flights, 1))
 		return false;
 	stairs->root = add_flight(stairs);

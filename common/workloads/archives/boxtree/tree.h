@@ -8,6 +8,9 @@
 #include "pool.h"
 #include "scale.h"
 
+/* A node under the root has at least SLOTS / 2 children, and a pool at most 2^31 items. */
+#define MAX_HEIGHT 8
+
 struct member {
 	void *payload;
 	double point[];
@@ -33,7 +36,7 @@ struct tree {
 	unsigned int knot_bits;
 
 	/* Since the last rebuild. */
-	uint64_t inserts, visits, false_alarms;
+	uint64_t inserts, rejections, visits, false_alarms;
 	uint32_t built_size;
 	unsigned int crowding; /* rises while false alarms force the rebuilds */
 
@@ -46,18 +49,31 @@ struct tree {
 struct probe {
 	lanes keys[MAX_OBJECTIVES]; /* each in every lane */
 	const double *point;
-	uint32_t home; /* a leaf whose box holds the point already */
+	uint32_t home;	 /* a leaf whose box holds the point already */
+	bool is_cleared; /* no member covers it */
 	uint64_t visits, false_alarms;
 };
 
+INLINE size_t member_size(const struct tree *tree)
+{
+	return sizeof(struct member) + objectives_of(tree) * sizeof(double);
+}
+
+INLINE size_t block_size(const struct tree *tree, unsigned int level)
+{
+	return sizeof(struct block) + (level ? 2 : 1) * objectives_of(tree) * sizeof(union row);
+}
+
+/* Unlike pool_item(), these two can multiply by a constant. */
 INLINE struct member *member_at(const struct tree *tree, uint32_t index)
 {
-	return pool_item(&tree->members, index);
+	return (struct member *)(tree->members.items + index * member_size(tree));
 }
 
 INLINE struct block *block_at(const struct tree *tree, unsigned int level, uint32_t index)
 {
-	return pool_item(level ? &tree->nodes : &tree->leaves, index);
+	return (struct block *)((level ? tree->nodes : tree->leaves).items +
+				index * block_size(tree, level));
 }
 
 /* A leaf's keys are boxes whose corners coincide. */
@@ -66,12 +82,12 @@ INLINE union row *high_rows(const struct tree *tree, struct block *block, unsign
 	return block->rows + (level ? objectives_of(tree) : 0);
 }
 
-INLINE uint32_t used_slots(const struct block *block)
+INLINE uint64_t used_slots(const struct block *block)
 {
 	return slots_below(block->rows, KEY_TOP);
 }
 
-INLINE void vacate(const struct tree *tree, struct block *block, unsigned int level, uint32_t slots)
+INLINE void vacate(const struct tree *tree, struct block *block, unsigned int level, uint64_t slots)
 {
 	while (slots) {
 		unsigned int slot = take_slot(&slots);
@@ -124,6 +140,7 @@ INLINE void aim_probe(struct probe *probe, const struct tree *tree, const double
 		probe->keys[i] = lanes_of(key_of(tree, i, point[i]));
 	probe->point = point;
 	probe->home = NO_HOME;
+	probe->is_cleared = false;
 	probe->visits = probe->false_alarms = 0;
 }
 
@@ -132,7 +149,7 @@ static inline void tree_visit(const struct tree *tree, const struct listener *vi
 	for (uint32_t i = 0; i < tree->leaves.live; i++) {
 		const struct block *leaf = block_at(tree, 0, i);
 
-		for (uint32_t slots = used_slots(leaf); slots;) {
+		for (uint64_t slots = used_slots(leaf); slots;) {
 			const struct member *member =
 				member_at(tree, leaf->child[take_slot(&slots)]);
 
