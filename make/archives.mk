@@ -13,3 +13,12 @@ build/sanitized/archives/%.so: $(ARCHIVES)/$$(basename $$*).c
 	$(COMPILE) $(SANITIZE) -g1 -fPIC -shared -DOBJECTIVES=$(subst .,,$(suffix $*)) -o $@ $<
 
 lint/tidy/$(ARCHIVES)/sorted2.c: WORKLOAD_FLAGS = -DOBJECTIVES=2
+
+# What tools/bench/archives needs.
+build/bench/stream: $(call objects,release,tools/bench/support/stream.c tests/unit/support/streams.c)
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+build/bench/library: build/release/tools/bench/support/library.c.o build/lib/libpmcbench-boxtree.so
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -o $@ $^ -Wl,-rpath,$(abspath build/lib) $(LIBRARIES)

@@ -11,7 +11,7 @@ boxtree_objects = $(call objects,$1,$(BOXTREE)/boxtree.c) $(boxtree_variants)
 variant_flags = -DVARIANT=pmc_boxtree_$* $(if $(filter avx2%,$*),-mavx2 -mbmi -mbmi2) \
 	$(patsubst avx2_%,-DOBJECTIVES=%,$(filter avx2_%,$*))
 
-build/release/$(BOXTREE)/%.o: COMPILE += -fPIC -fvisibility=hidden
+build/release/$(BOXTREE)/%.o: COMPILE += -fPIC -fvisibility=hidden -fno-fast-math
 
 $(call boxtree_variants,release): build/release/$(BOXTREE)/%.o: $(BOXTREE)/variant.c
 	@mkdir -p $(@D)
@@ -31,7 +31,15 @@ build/lib/libpmcbench-boxtree.so: $(call boxtree_objects,release)
 	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F).0,-z,defs -o $@ $^
 	ln -sf $(@F) $@.0
 
-all: build/lib/libpmcbench-boxtree.a build/lib/libpmcbench-boxtree.so
+# For use from the build folder.
+build/lib/pkgconfig/pmcbench-boxtree.pc: make/boxtree.mk
+	@mkdir -p $(@D)
+	printf '%s\n' 'Name: pmcbench-boxtree' 'Version: $(VERSION)' \
+		'Description: An exact online Pareto archive' \
+		'Cflags: -I$${pcfiledir}/../../../$(BOXTREE)/include' \
+		'Libs: -L$${pcfiledir}/.. -Wl,-rpath,$${pcfiledir}/.. -lpmcbench-boxtree' >$@
+
+all: $(addprefix build/lib/,libpmcbench-boxtree.a libpmcbench-boxtree.so pkgconfig/pmcbench-boxtree.pc)
 
 build/release/core.a build/sanitized/core.a: $(call boxtree_objects,release)
 

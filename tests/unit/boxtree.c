@@ -68,7 +68,7 @@ static void hear_of_member(void *context, const double *point, void *payload)
 	trial->told++;
 }
 
-static void offer(struct pmc_boxtree *tree, struct trial *trial)
+static void check_offer(struct pmc_boxtree *tree, struct trial *trial)
 {
 	const double *point = &trial->points[trial->now * trial->objectives];
 	struct fate *fate = &trial->fates[trial->now];
@@ -106,7 +106,7 @@ static size_t run_trial(struct trial trial)
 		tree->variant = pmc_boxtree_portable;
 	pmc_boxtree_on_removal(tree, hear_of_member, &trial);
 	for (; trial.now < trial.count; trial.now++)
-		offer(tree, &trial);
+		check_offer(tree, &trial);
 	starvation = 0;
 
 	trial.told = 0;

@@ -66,8 +66,8 @@ size_t pmc_boxtree_size(const struct pmc_boxtree *tree)
 	return front_size(&tree->front);
 }
 
-void pmc_boxtree_for_each(const struct pmc_boxtree *tree, pmc_boxtree_callback *visit,
+void pmc_boxtree_for_each(const struct pmc_boxtree *tree, pmc_boxtree_callback *visitor,
 			  void *context)
 {
-	front_visit(&tree->front, &(struct listener){ visit, context });
+	front_visit(&tree->front, &(struct listener){ visitor, context });
 }

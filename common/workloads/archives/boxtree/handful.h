@@ -74,6 +74,11 @@ INLINE void handful_prune(struct handful *few, const double *point,
 
 	if (on_removal->call && doomed)
 		tell_slots(few, doomed, on_removal);
+	/* Predicting this frees the next insert from waiting for this one's scan. */
+	if (__builtin_expect(doomed == few->used, false)) {
+		handful_clear(few);
+		return;
+	}
 	few->used ^= doomed;
 	few->size -= __builtin_popcountll(doomed);
 }

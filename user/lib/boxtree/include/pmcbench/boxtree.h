@@ -50,7 +50,7 @@ bool pmc_boxtree_covers(const struct pmc_boxtree *tree, const double *point);
 size_t pmc_boxtree_size(const struct pmc_boxtree *tree);
 
 /* In no particular order. */
-void pmc_boxtree_for_each(const struct pmc_boxtree *tree, pmc_boxtree_callback *visit,
+void pmc_boxtree_for_each(const struct pmc_boxtree *tree, pmc_boxtree_callback *visitor,
 			  void *context);
 
 #pragma GCC visibility pop

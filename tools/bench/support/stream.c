@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* stream SHAPE OBJECTIVES POINTS: prints one of the tests' awkward streams. */
+#include "tests/unit/support/streams.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+#define SEED 2
+
+int main(int argc, char **argv)
+{
+	const struct stream_shape *shape = argc == 4 ? stream_shape(argv[1]) : NULL;
+	unsigned int objectives = shape ? atoi(argv[2]) : 0;
+	size_t count = shape ? atol(argv[3]) : 0;
+	g_autofree double *values = NULL;
+
+	if (!objectives || !count) {
+		fputs("Usage: stream SHAPE OBJECTIVES POINTS\n", stderr);
+		return 2;
+	}
+	values = stream_generate(shape, objectives, count, SEED);
+	for (size_t i = 0; i < count * objectives; i++)
+		printf("%.17g%c", values[i], (i + 1) % objectives ? ' ' : '\n');
+	return 0;
+}
