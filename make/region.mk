@@ -14,7 +14,8 @@ build/lib/libpmcbench-region.a: $(REGION_OBJECTS) | build/lib/pkgconfig/pmcbench
 # Threads call into it as they exit, so it must never be unloaded.
 build/lib/libpmcbench-region.so: $(REGION_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F),-z,nodelete,-z,now -o $@ $^
+	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F).0,-z,defs,-z,nodelete,-z,now -o $@ $^
+	ln -sf $(@F) $@.0
 
 # For use from the build folder.
 build/lib/pkgconfig/pmcbench-region.pc: make/region.mk
@@ -27,5 +28,5 @@ build/lib/pkgconfig/pmcbench-region.pc: make/region.mk
 # Programs for the tests and benchmarks of stat, built as a user would build them.
 build/test-programs/%: tests/programs/%.c build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
 	@mkdir -p $(@D)
-	$(CC) -O2 -o $@ $< -Wl,-z,now $(shell PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig \
+	$(CC) -O2 -o $@ $< $(shell PKG_CONFIG_PATH=$(CURDIR)/build/lib/pkgconfig \
 		pkg-config --cflags --libs pmcbench-region $(if $(filter rivals,$*),papi))

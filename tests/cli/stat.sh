@@ -118,6 +118,12 @@ test_a_running_process_is_counted_with_its_later_threads() {
 	holds '[.threads[]["page-faults"] / 1000 | floor] == [0, 10]'
 }
 
+test_too_few_descriptors_are_named() {
+	need_perf_event
+	start_waiting
+	expect_error 1 "raise 'ulimit -Hn'" prlimit --nofile=12 pmcctl stat -p "$waiting" --per cpu
+}
+
 test_counting_ends_with_the_process() {
 	need_perf_event
 	sleep 1 &

@@ -58,6 +58,10 @@ static bool open_counter(const struct site *site, size_t event, int cpu, unsigne
 		g_array_append_val(site->counters, counter);
 	if (counter.file >= 0 || errno == ESRCH) /* a thread that has just ended */
 		return true;
+	if (errno == EMFILE)
+		return fail(error,
+			    "each event needs a file for each thread or CPU, and too many are "
+			    "open; count fewer events, or raise 'ulimit -Hn'");
 	if (errno == ENOENT && subject->cgroup >= 0)
 		return fail(error,
 			    "the cgroup %s lacks the perf_event controller, which appears "

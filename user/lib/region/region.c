@@ -80,7 +80,7 @@ __attribute__((noinline)) void pmc_region_begin(const char *name)
 	struct marked_thread *thread = pmc_marked_thread;
 	struct ledger_entry *region;
 
-	if (SELDOM(!thread))
+	if (SELDOM(!thread) && !pmc_unwatched)
 		thread = attach();
 	if (SELDOM(!thread))
 		return;
@@ -140,7 +140,7 @@ __attribute__((noinline)) void pmc_region_end(const char *name)
 	struct ledger_entry *region;
 	size_t first_ring;
 
-	if (SELDOM(!thread))
+	if (SELDOM(!thread) && !pmc_unwatched)
 		thread = attach();
 	if (SELDOM(!thread))
 		return;

@@ -20,6 +20,7 @@
 
 /* The marks take no handle, so this much must be global. */
 THREAD_LOCAL struct marked_thread *pmc_marked_thread;
+THREAD_LOCAL bool pmc_unwatched;
 static THREAD_LOCAL uint64_t begun_before_fork;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
@@ -163,6 +164,7 @@ struct marked_thread *pmc_thread_attach(void)
 	int program_errno;
 
 	pthread_once(&once, open_ledger);
+	pmc_unwatched = !ledger;
 	if (!ledger)
 		return NULL;
 	program_errno = errno;

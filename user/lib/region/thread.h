@@ -19,6 +19,7 @@ struct marked_thread {
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 extern THREAD_LOCAL struct marked_thread *pmc_marked_thread;
+extern THREAD_LOCAL bool pmc_unwatched; /* known not to be run by pmcctl stat */
 
 /* Sets pmc_marked_thread and gives it. NULL unless pmcctl stat is running the program. */
 struct marked_thread *pmc_thread_attach(void);

@@ -1,20 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Marks regions of a program for 'pmcctl stat' to count. Run in any other way, the marks do nothing.
+ * Marks regions of a program for 'pmcctl stat' to count. Run in any other way, the marks do
+ * nothing.
  *
  * Regions nest, and each thread has its own. Names are compared as text. Signal handlers must not
  * use the marks.
  */
 #pragma once
 
+/* Bound lazily, the first end would have the dynamic linker's work counted in its region. */
+#if __has_attribute(noplt)
+#define PMC_REGION_MARK __attribute__((visibility("default"), nonnull, noplt))
+#else
+#define PMC_REGION_MARK __attribute__((visibility("default"), nonnull))
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-__attribute__((visibility("default"))) void pmc_region_begin(const char *name);
+PMC_REGION_MARK void pmc_region_begin(const char *name);
 
 /* @name must be that of the thread's innermost region. */
-__attribute__((visibility("default"))) void pmc_region_end(const char *name);
+PMC_REGION_MARK void pmc_region_end(const char *name);
 
 #ifdef __cplusplus
 }
@@ -24,7 +32,7 @@ namespace pmc
 /* A region that lasts as long as this object. @name must last as long too. */
 class region
 {
-    public:
+public:
 	explicit region(const char *name) : name_(name)
 	{
 		pmc_region_begin(name);
@@ -38,8 +46,8 @@ class region
 	region(const region &) = delete;
 	region &operator=(const region &) = delete;
 
-    private:
+private:
 	const char *name_;
 };
-}
+} // namespace pmc
 #endif
