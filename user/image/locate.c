@@ -32,23 +32,24 @@ static uint64_t number_attribute(Dwarf_Die *entry, unsigned int name)
 /* The nearest symbol at or before @address, for code that has no debugging information. */
 static char *locate_symbol(const struct image *image, uint64_t address, bool with_distance)
 {
-	g_autoptr(GHashTable) symbols = symbols_new();
+	g_autoptr(Elf) elf = elf_open(image->elf);
 	const char *nearest = "the image";
 	uint64_t start = LINK_BASE;
-	GHashTableIter iterator;
-	void *name, *value;
+	GElf_Shdr header;
+	GElf_Sym symbol;
 
-	symbols_read(symbols, image->elf);
-	g_hash_table_iter_init(&iterator, symbols);
-	while (g_hash_table_iter_next(&iterator, &name, &value)) {
-		const GElf_Sym *symbol = value;
-
-		if (symbol->st_shndx == SHN_UNDEF || GELF_ST_TYPE(symbol->st_info) == STT_TLS ||
-		    symbol->st_value > address || symbol->st_value < start ||
-		    (symbol->st_size && address >= symbol->st_value + symbol->st_size))
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (gelf_getshdr(section, &header)->sh_type != SHT_SYMTAB)
 			continue;
-		nearest = name;
-		start = symbol->st_value;
+		for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+			if (!symbol.st_name || symbol.st_shndx == SHN_UNDEF ||
+			    symbol.st_shndx == SHN_ABS || GELF_ST_TYPE(symbol.st_info) == STT_TLS ||
+			    symbol.st_value > address || symbol.st_value < start ||
+			    (symbol.st_size && address >= symbol.st_value + symbol.st_size))
+				continue;
+			nearest = elf_strptr(elf, header.sh_link, symbol.st_name);
+			start = symbol.st_value;
+		}
 	}
 	return with_distance ? g_strdup_printf("%s+0x%lx", nearest, address - start)
 			     : g_strdup(nearest);
