@@ -316,17 +316,19 @@ void document_add_analysis(json_t *document, const struct analysis *analysis,
 void document_add_estimate(json_t *document, const char *workload, const struct estimate *estimate,
 			   const struct view *view)
 {
+	const struct recording *recording = estimate->recording;
 	json_auto_t *head = head_of("workload", workload);
 	json_t *row = add_row(document, "estimates", head);
 
-	set_text(row, "event", estimate->event);
-	set_text(row, "clock", estimate->clock);
-	set_figure(row, "samples", estimate->samples);
-	set_figure(row, "paired", estimate->paired);
-	set_figure(row, "without_address", estimate->without_address);
+	set_text(row, "event", recording->event);
+	set_text(row, "clock", recording->counter ? recording->counter : "the sum of the periods");
+	set_figure(row, "samples", recording->samples->len + recording->without_address);
+	set_figure(row, "without_address", recording->without_address);
 	set_figure(row, "l1_hits", estimate->hits);
 	set_figure(row, "elsewhere", estimate->elsewhere);
-	set_figure(row, "lost", estimate->lost);
+	set_figure(row, "used", estimate->used);
+	set_figure(row, "paired", estimate->paired);
+	set_figure(row, "lost", recording->lost);
 	set_figure(row, "instructions", estimate->instructions->len);
 	for (size_t i = 0; i < MIN(estimate->instructions->len, MOST_INSTRUCTIONS); i++) {
 		const struct sampled_instruction *instruction = estimate->instructions->pdata[i];

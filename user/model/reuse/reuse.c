@@ -144,10 +144,10 @@ static bool add_estimate(struct inquiry *inquiry, const struct job *job, const s
 		estimate = estimate_new(recording, image, first_machine(inquiry)->line, error);
 	if (!estimate)
 		return false;
-	if (estimate->lost)
+	if (recording->lost)
 		observer_notice(inquiry->observer,
 				"perf lost %lu samples, so the estimate's clock runs slow",
-				estimate->lost);
+				recording->lost);
 	document_add_estimate(inquiry->document, name, estimate, &inquiry->view);
 	return true;
 }

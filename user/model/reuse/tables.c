@@ -93,11 +93,23 @@ static const char *bytes_text(double bytes)
 	return interned("%s %s", readable(bytes).text, units[unit]);
 }
 
+static const char *shape_text(const json_t *shape)
+{
+	double entries = json_figure_at(shape, "entries"), ways = json_figure_at(shape, "ways");
+	const char *level = json_text_at(shape, "level");
+
+	return interned("%s %s, %s", level,
+			*level == 'L' ? bytes_text(json_figure_at(shape, "bytes"))
+				      : interned("%.0f entries", entries),
+			ways == entries ? "fully associative" : interned("%.0f-way", ways));
+}
+
 static void show_machine(const struct display *display, const json_t *first)
 {
 	json_auto_t *shapes = rows_matching(part(display, "machines"), first, "machine");
 	json_auto_t *rows = rows_matching(part(display, "levels"), first, "machine");
-	g_autoptr(GString) title = g_string_new(NULL);
+	const char *name = json_text_at(first, "machine");
+	g_autoptr(GString) text = g_string_new(name);
 	OWNED(table)
 	table = tabulate(
 		rows,
@@ -105,17 +117,10 @@ static void show_machine(const struct display *display, const json_t *first)
 	const json_t *shape;
 	size_t i;
 
-	g_string_printf(title, "Simulated misses on %s", json_text_at(first, "machine"));
-	json_array_foreach(shapes, i, shape) {
-		const char *level = json_text_at(shape, "level");
-
-		g_string_append_printf(
-			title, "%s%s %s %.0f-way", i ? ", " : " (", level,
-			*level == 'L' ? bytes_text(json_figure_at(shape, "bytes"))
-				      : interned("%.0f-entry", json_figure_at(shape, "entries")),
-			json_figure_at(shape, "ways"));
-	}
-	show_table(display, g_string_append_c(title, ')')->str, table);
+	json_array_foreach(shapes, i, shape)
+		g_string_append_printf(text, "%s %s", i ? ";" : ":", shape_text(shape));
+	display->show(display->viewer, text->str, NULL);
+	show_table(display, interned("Simulated misses on %s", name), table);
 }
 
 static void show_rankings(const struct display *display)
@@ -219,21 +224,23 @@ static void explain_estimate(const struct display *display, const json_t *estima
 	static const char *const left_out[][2] = { { "without_address", "had no address" },
 						   { "l1_hits", "hit L1" },
 						   { "elsewhere", "fell outside the workload" },
-						   { "lost", "were lost by perf" } };
+						   { "lost", "more were lost by perf" } };
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	g_string_printf(
-		text,
-		"The estimate for %s rests on %s samples of %s, of which %s follow another on the same line. Its clock is %s.",
-		json_text_at(estimate, "workload"),
-		readable(json_figure_at(estimate, "samples")).text, json_text_at(estimate, "event"),
-		readable(json_figure_at(estimate, "paired")).text, json_text_at(estimate, "clock"));
+	g_string_printf(text, "%s: %s samples of %s", json_text_at(estimate, "workload"),
+			readable(json_figure_at(estimate, "samples")).text,
+			json_text_at(estimate, "event"));
 	for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++)
 		if (json_figure_at(estimate, left_out[i][0]) > 0)
 			g_string_append_printf(
-				text, " %s more %s.",
+				text, "; %s %s",
 				readable(json_figure_at(estimate, left_out[i][0])).text,
 				left_out[i][1]);
+	g_string_append_printf(
+		text,
+		". The estimate uses %s, of which %s follow another on the same line. Its clock is %s.",
+		readable(json_figure_at(estimate, "used")).text,
+		readable(json_figure_at(estimate, "paired")).text, json_text_at(estimate, "clock"));
 	display->show(display->viewer, text->str, NULL);
 }
 

@@ -92,7 +92,7 @@ static void count_sample(struct estimator *estimator, struct sampled_instruction
 	uint64_t between;
 	void *then;
 
-	estimator->estimate->samples++;
+	estimator->estimate->used++;
 	instruction->samples++;
 	if (!g_hash_table_lookup_extended(history->last_seen, line, NULL, &then)) {
 		instruction->unpaired++;
@@ -151,15 +151,11 @@ struct estimate *estimate_new(const struct recording *recording, const struct im
 	*estimate = (struct estimate){
 		recording,
 		image,
-		recording->event,
-		recording->counter ? recording->counter : "the sum of their periods",
-		.without_address = recording->without_address,
-		.lost = recording->lost,
 		.instructions = g_ptr_array_new_with_free_func(instruction_free),
 	};
 	for (size_t i = 0; i < recording->samples->len; i++)
 		add_sample(&estimator, &g_array_index(recording->samples, struct memory_sample, i));
-	if (image && !estimate->samples) {
+	if (image && !estimate->used) {
 		g_set_error(
 			error, PMC_ERROR, ERROR_INPUT,
 			"%s: none of its %u samples is a miss in %s; record 'pmcctl run --backend user' with this workload and these options, for longer or with a shorter period",

@@ -19,10 +19,9 @@ struct sampled_instruction {
 struct estimate {
 	const struct recording *recording;
 	const struct image *image;
-	const char *event, *clock;
-	uint64_t samples, paired;
-	uint64_t without_address, hits, elsewhere, lost; /* not among the samples */
-	GPtrArray *instructions;			 /* the most sampled first */
+	uint64_t used, hits, elsewhere; /* each of the recording's samples is one of these */
+	uint64_t paired;		/* of the used */
+	GPtrArray *instructions;	/* the most sampled first */
 };
 
 /* With an @image, only its own instructions count. Both must outlive the estimate. */

@@ -177,7 +177,8 @@ static bool read_sample(struct parser *parser, struct cursor *record)
 	skip_fields(record, present, PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
 	sample.ticks =
 		present & PERF_SAMPLE_PERIOD ? cursor_u64(record) : event->attributes.sample_period;
-	if (present & PERF_SAMPLE_READ)
+	/* One without an address leaves its counters to the next. */
+	if (present & PERF_SAMPLE_READ && sample.address)
 		read_counters(parser, &event->attributes, record, task >> 32, &sample);
 	skip_context(&event->attributes, record);
 	sample.hit = hit_in_l1(field(record, present, PERF_SAMPLE_DATA_SRC));

@@ -73,6 +73,8 @@ static bool stream_lines(struct lines *lines, struct trace_sink *sink, struct ob
 			return false;
 		count = 0;
 	}
+	if (!*error && !batches && !count)
+		return reject(error, "%s holds no addresses", lines->name);
 	return !*error && sink->take(sink, batch, count, true, error);
 }
 
