@@ -127,7 +127,8 @@ static int set_up(void **state)
 	fixture->heat = (struct heat){ fixture->contenders,	 1,
 				       &fixture->backend,	 .tsc_ghz = 1,
 				       .policy = BENCH_CARRY_ON, .observer = &fixture->observer };
-	fixture->job = (struct job){ .workload = "known", .operations = OPERATIONS };
+	fixture->job =
+		(struct job){ .workload = "known", .backend = "kernel", .operations = OPERATIONS };
 	fixture->event = (struct event){ .name = "instructions", .unit = "" };
 	fixture->passes[0] = fixture->passes[1] = (struct pass){ 1, { &fixture->event } };
 	fixture->schedule = (struct schedule){ 1, &fixture->event, 1, fixture->passes };
@@ -236,6 +237,15 @@ static void after_three_retries_it_is_a_named_gap(void **state)
 	assert_true(isnan(series->values[UNLUCKY]));
 	assert_true(series->repeat_totals[0] == TOTAL - UNLUCKY);
 	assert_non_null(strstr(fixture->notices->str, "1 of 100 samples, from sample 5,"));
+}
+
+static void user_space_tries_on_while_that_is_cheap(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->job.backend = "user";
+	fixture->disturbed_replays = 15;
+	assert_true(measure(fixture)->values[UNLUCKY] == UNLUCKY);
 }
 
 static void mended_samples_serve_where_none_is_clean(void **state)
@@ -370,6 +380,7 @@ int main(void)
 		TEST(the_median_sets_an_unflagged_outlier_aside),
 		TEST(an_operation_with_no_clean_sample_is_tried_again),
 		TEST(after_three_retries_it_is_a_named_gap),
+		TEST(user_space_tries_on_while_that_is_cheap),
 		TEST(mended_samples_serve_where_none_is_clean),
 		TEST(rivals_warm_up_then_take_turns_in_rotation),
 		TEST(a_crash_takes_out_only_its_own_workload),

@@ -7,7 +7,11 @@
 
 #define DEFAULT_TIMEOUT_SECONDS 5
 #define RING0_LONGEST_SECONDS 1
-#define WINDOW_NANOSECONDS 1e6
+#define RING0_BATCH_NANOSECONDS 1e6
+#define USER_BATCH_NANOSECONDS 1e5 /* few of these meet a context switch */
+#define USUAL_RETRIES 3
+#define MOST_RETRIES 20
+#define RETRY_SECONDS 0.5
 #define REPLAY_SECONDS 0.35 /* what the default number of steps may take */
 #define UNREHEARSED_STACK (1 << 20)
 #define UNREHEARSED_HEAP (64 << 20)
@@ -231,19 +235,29 @@ static double replay_effort(const struct contender *contender)
 	return ticks;
 }
 
+/* A busy scheduler disturbs far more than NMIs do, so user space tries on while that is cheap. */
+static size_t allowed_retries(const struct contender *contender, const struct heat *heat)
+{
+	double affordable = RETRY_SECONDS / seconds_of(heat, contender->effort);
+
+	return in_ring0(contender) ? USUAL_RETRIES : CLAMP(affordable, USUAL_RETRIES, MOST_RETRIES);
+}
+
 bool contender_plan(struct contender *contender, const struct heat *heat, GError **error)
 {
+	double nanoseconds = in_ring0(contender) ? RING0_BATCH_NANOSECONDS : USER_BATCH_NANOSECONDS;
 	struct plan_request request = {
 		.job = contender->job,
 		.population = contender->population,
 		.operations = contender->operations,
 		.ticks = contender->rehearsal ? contender->rehearsal->ticks : NULL,
-		.window_ticks = WINDOW_NANOSECONDS * heat->tsc_ghz,
+		.window_ticks = nanoseconds * heat->tsc_ghz,
 		.slow_counters = has_slow_counters(contender, heat),
 	};
 
 	contender->plan = plan_new(&request);
 	contender->effort = replay_effort(contender);
+	contender->retries = allowed_retries(contender, heat);
 	if (contender->population && in_ring0(contender))
 		contender->checking_script = plan_checking_script(&request);
 	add_columns(contender);

@@ -28,6 +28,7 @@ struct contender {
 	GArray *checking_script; /* NULL unless every result is to be checked */
 	GArray *columns;
 	double effort;	       /* of one replay, for the progress bar */
+	size_t retries;	       /* the most repeats that may be added to close gaps */
 	struct energy *energy; /* NULL unless it was asked for */
 	double joules;
 };

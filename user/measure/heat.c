@@ -3,7 +3,6 @@
 #include "user/measure/contender.h"
 
 #define DEFAULT_WARMUPS 1
-#define MAX_RETRIES 3
 
 enum purpose {
 	TO_WARM_UP,
@@ -208,10 +207,12 @@ static void add_repeat(GArray *turns, struct contender *contender, size_t round)
 }
 
 /* A repeat more, for one that has an operation with no clean sample. */
-static void add_retry(GArray *turns, struct contender *contender, size_t round G_GNUC_UNUSED)
+static void add_retry(GArray *turns, struct contender *contender, size_t round)
 {
 	bool has_gap = false;
 
+	if (round >= contender->retries)
+		return;
 	for (size_t i = 0; !has_gap && i < contender->columns->len; i++)
 		has_gap = tally_has_gap(&contender_column(contender, i)->tally);
 	if (!has_gap)
@@ -246,14 +247,11 @@ bool heat_replay(struct heat *heat, GError **error)
 		continue;
 	for (size_t round = 0; add_round(turns, heat, round, add_repeat); round++)
 		continue;
-	if (!perform(heat, turns, error))
-		return false;
-	for (size_t retry = 0; retry < MAX_RETRIES; retry++) {
-		g_array_set_size(turns, 0);
-		if (!add_round(turns, heat, retry, add_retry))
-			break;
+	for (size_t retry = 0; turns->len; retry++) {
 		if (!perform(heat, turns, error))
 			return false;
+		g_array_set_size(turns, 0);
+		add_round(turns, heat, retry, add_retry);
 	}
 	return true;
 }

@@ -23,7 +23,7 @@ struct plan_request {
 	uint64_t operations;   /* in a replay; with --at, the last is the one measured */
 	const uint32_t *ticks; /* of each operation; NULL if they are not known */
 	uint64_t window_ticks;
-	bool slow_counters; /* an emulated PMU, where each read takes about a millisecond */
+	bool slow_counters; /* an emulated PMU, whose counts never vary and are slow to take */
 };
 
 struct batch {
