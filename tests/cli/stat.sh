@@ -150,8 +150,9 @@ test_regions_nest_and_count_exactly() {
 
 test_regions_survive_a_fork_a_crash_and_recursion() {
 	count -- "$MARKED" forked
-	expect_match 'both/parent 1 1000.*' <(regions)
-	expect_match 'child 1 2000' <(regions)
+	# After a fork each side also faults as it first uses the pages that they share.
+	holds '[.regions[] | [.region, .calls, (.["page-faults"] / 50 | floor * 50)]] | sort ==
+		[["both", 1, 1000], ["both/parent", 1, 1000], ["child", 1, 2000]]'
 	holds '.warnings == []'
 	(ulimit -c 0 && ! count -- "$MARKED" crash)
 	expect_equal "before 1 100" "$(regions)"
