@@ -15,6 +15,7 @@ struct dossier {
 	const struct study *study;
 	GPtrArray *verdicts; /* one a scenario */
 	GPtrArray *detailed; /* those of them that get figures */
+	const json_t *failures;
 	double done;
 	GError *error;
 };

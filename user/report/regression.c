@@ -17,19 +17,19 @@ static const struct scenario *twin_of(const struct study *study, const struct sc
 	return NULL;
 }
 
-/* By name. But names tell only what varies within a file, so failing that, by options. */
+/* Names tell only what varies within a file, so equal options go before an equal name. */
 static const struct entrant *counterpart(const struct study *study, const struct scenario *scenario,
 					 const struct entrant *entrant)
 {
 	const struct scenario *twin = twin_of(study, scenario);
-	const struct entrant *found = NULL;
+	const char *name = entrant->name;
 
 	if (!twin)
 		return NULL;
 	for_each(const struct entrant, other, twin->entrants)
 		if (same_variant(other->run, entrant->run))
-			found = other;
-	return found ? found : scenario_entrant(twin, entrant->name);
+			name = other->name;
+	return scenario_entrant(twin, name);
 }
 
 /* A file may hold several builds of a workload. */

@@ -100,8 +100,10 @@ struct page *report_compose(struct store *store, const char *title,
 	OWNED(study) study = digests ? study_new(digests) : NULL;
 	g_autoptr(GPtrArray) verdicts = g_ptr_array_new_with_free_func(free_verdict);
 	g_autoptr(GPtrArray) detailed = g_ptr_array_new();
+	json_auto_t *failures = study ? load_failures(store, error) : NULL;
 	OWNED(page) page = page_new(title);
-	struct dossier dossier = { page, store, options, observer, study, verdicts, detailed };
+	struct dossier dossier = { page,  store,    options,  observer,
+				   study, verdicts, detailed, failures };
 
-	return study && write_sections(&dossier, error) ? g_steal_pointer(&page) : NULL;
+	return failures && write_sections(&dossier, error) ? g_steal_pointer(&page) : NULL;
 }

@@ -3,8 +3,11 @@
 
 #include "user/results/arrays.h"
 
+#define LARGEST_COUNT (UINT64_C(1) << 48)
+
 /* Hands out the columns of a row from left to right. */
 struct columns {
+	struct store *store;
 	sqlite3_stmt *rows;
 	int next;
 };
@@ -21,7 +24,12 @@ static double take_real(struct columns *row)
 
 static uint64_t take_count(struct columns *row)
 {
-	return sqlite3_column_int64(row->rows, row->next++);
+	uint64_t count = sqlite3_column_int64(row->rows, row->next++);
+
+	if (count <= LARGEST_COUNT)
+		return count;
+	database_damaged(row->store, "a count is out of range");
+	return 0;
 }
 
 static void take_outcomes(struct columns *row, uint64_t outcomes[OUTCOMES])
@@ -126,7 +134,7 @@ static void read_events(struct store *store, struct digest *digest)
 		run->series = g_renew(struct series, run->series, last + 1);
 		digest->statistics = g_renew(struct statistics, digest->statistics, last + 1);
 		series = &run->series[last];
-		take_event(&(struct columns){ rows }, series, &digest->statistics[last]);
+		take_event(&(struct columns){ store, rows }, series, &digest->statistics[last]);
 		series->repeat_totals = array_read(
 			store,
 			&(struct array){ digest->id, "repeat_totals", series->name, ELEMENT_REAL },
@@ -139,7 +147,7 @@ static void read_runs(struct store *store, GPtrArray *digests)
 	ROWS rows = query(store, run_query);
 
 	while (next_row(store, rows)) {
-		struct digest *digest = take_run(&(struct columns){ rows });
+		struct digest *digest = take_run(&(struct columns){ store, rows });
 
 		g_ptr_array_add(digests, digest);
 		read_settings(store, digest);
@@ -169,7 +177,7 @@ static void read_generations(struct store *store, int64_t id, struct measurement
 						  &store->error);
 	while (run->generation_count < count && next_row(store, rows)) {
 		struct generation_outcome *generation = &run->generations[run->generation_count++];
-		struct columns row = { rows };
+		struct columns row = { store, rows };
 
 		generation->number = take_count(&row);
 		take_outcomes(&row, generation->outcomes);

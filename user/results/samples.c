@@ -68,7 +68,7 @@ static char *put_count(char *start, uint64_t count)
 {
 	char *end = start + 1;
 
-	for (uint64_t limit = 10; limit <= count; limit *= 10)
+	for (uint64_t limit = 1, rest = count / 10; limit <= rest; limit *= 10)
 		end++;
 	for (char *digit = end; digit > start; count /= 10)
 		*--digit = '0' + count % 10;

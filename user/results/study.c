@@ -264,12 +264,18 @@ void study_free(struct study *study)
 	g_free(study);
 }
 
+static int64_t last_run(const struct entrant *entrant)
+{
+	return ((const struct digest *)entrant->digests->pdata[entrant->digests->len - 1])->id;
+}
+
 const struct entrant *scenario_entrant(const struct scenario *scenario, const char *name)
 {
 	const struct entrant *found = NULL;
 
 	for_each(const struct entrant, entrant, scenario->entrants)
-		if (!g_strcmp0(entrant->label, name) || !g_strcmp0(entrant->name, name))
+		if ((!g_strcmp0(entrant->label, name) || !g_strcmp0(entrant->name, name)) &&
+		    (!found || last_run(entrant) >= last_run(found)))
 			found = entrant;
 	return found;
 }

@@ -3,23 +3,20 @@
 
 #include "user/base/each.h"
 #include "user/base/text.h"
+#include "user/report/page/key.h"
 #include "user/report/page/palette.h"
 #include "user/report/page/ruler.h"
 
 #include <math.h>
 
-/* In pixels. gnuplot guesses badly at the size of text, so the layout is ours. */
-#define LETTER 7
-#define LINE 18
+/* In pixels. */
 #define PLOT_HEIGHT 230
 #define ROW_HEIGHT 28
+#define TILE_HEIGHT 48
 #define RIGHT_MARGIN 18
-#define KEY_SAMPLE 52
 
 #define LONGEST_LINE 62 /* letters */
-#define LONGEST_KEY 56
 #define LONGEST_CATEGORY 28
-#define MAX_KEYS 24
 #define BAR_REACH 0.36 /* each way from the middle of a row */
 #define TILE_REACH 0.48
 #define NUDGE 0.0005 /* the length of a dot, as a share of the axis */
@@ -28,54 +25,11 @@ struct drawing {
 	const struct figure *figure;
 	GString *data, *plots, *settings;
 	struct ruler x, y;
-	GPtrArray *keys; /* the labels in the key so far */
+	GPtrArray *keys; /* the curves in the key so far */
 	double *stacks;	 /* for each row, where its bar ends to the left and to the right */
 };
 
-/* Long names often differ only at their end, so the middle goes. */
-static char *shorten(const char *text, long longest)
-{
-	g_autofree char *printable = text_printable(text);
-	long length = g_utf8_strlen(printable, -1);
-	g_autofree char *start = NULL;
-
-	if (length <= longest)
-		return g_steal_pointer(&printable);
-	start = g_utf8_substring(printable, 0, longest / 2);
-	return g_strconcat(start, "…",
-			   g_utf8_offset_to_pointer(printable, length - longest / 2 + 1), NULL);
-}
-
-/*
- * Within single quotes gnuplot runs no `command` and expands no @macro. Its SVG lets "&#x" through
- * as markup, which a word joiner prevents. The text of a tick is a format besides.
- */
-static const char *quoted(const char *text, long longest, bool is_tick)
-{
-	g_autofree char *shortened = shorten(text, longest);
-	g_autoptr(GString) literal = g_string_new(shortened);
-
-	g_string_replace(literal, "'", "’", 0);
-	g_string_replace(literal, "&#", "&\u2060#", 0);
-	if (is_tick)
-		g_string_replace(literal, "%", "%%", 0);
-	return interned("'%s'", literal->str);
-}
-
-static int widest(const GPtrArray *texts, long longest)
-{
-	long letters = 0;
-
-	for_each(const char, text, texts) {
-		g_autofree char *shortened = shorten(text, longest);
-
-		letters = MAX(letters, g_utf8_strlen(shortened, -1));
-	}
-	return letters * LETTER;
-}
-
-/* The columns are x, y, the range's ends, and where a bar starts. False if the point has no place.
- */
+/* The columns are x, y, the range and where a bar starts. False if the point has no place. */
 static bool write_point(struct drawing *drawing, const struct curve *curve, struct point point)
 {
 	struct ruler *ranged = curve->mark == MARK_BARS ? &drawing->x : &drawing->y;
@@ -100,41 +54,26 @@ static bool write_point(struct drawing *drawing, const struct curve *curve, stru
 	return true;
 }
 
-static const char *key_of(struct drawing *drawing, const struct curve *curve)
-{
-	if (!*curve->label || drawing->keys->len == MAX_KEYS ||
-	    g_ptr_array_find(drawing->keys, curve->label, NULL))
-		return "notitle";
-	g_ptr_array_add(drawing->keys, (void *)curve->label);
-	return interned("title %s", quoted(curve->label, LONGEST_KEY, false));
-}
-
 static const char *style_of(const struct curve *curve, enum mark mark)
 {
-	static const int filled_points[] = { 7, 5, 9, 13, 11, 15 };
-	int point = filled_points[curve->colour % COLOUR_GREY % G_N_ELEMENTS(filled_points)];
-	unsigned int lap = palette_lap(curve->colour);
-	const char *dashes = lap ? interned("(%u,3,1,3)", 4 * lap) : "solid";
-	const char *fill = lap ? "solid 0.45 border" : "solid noborder";
-
 	switch (mark) {
 	case MARK_LINE:
-		return interned("1:2 with lines lw 1.8 dt %s", dashes);
 	case MARK_DASHED:
-		return "1:2 with lines lw 1.4 dt (4,4)";
+		return interned("1:2 with lines %s", stroke_of(curve));
 	case MARK_JOINED:
-		return interned("1:2 with linespoints lw 1.8 dt %s pt %d ps 0.6", dashes, point);
+		return interned("1:2 with linespoints %s pt %d ps 0.6", stroke_of(curve),
+				point_type_of(curve));
 	case MARK_POINTS:
-		return interned("1:2 with points pt %d ps 0.8", point);
+		return interned("1:2 with points pt %d ps 0.8", point_type_of(curve));
 	case MARK_DOTS:
 		/* In SVG a stroke takes a quarter of a point's bytes. */
 		return "1:2:(nudge($1)):(0) with vectors nohead lw 2.6";
 	case MARK_BARS:
-		return interned("1:2:5:1:($2-%g):($2+%g) with boxxyerror fs %s", BAR_REACH,
-				BAR_REACH, fill);
+		return interned("1:2:5:1:($2-%g):($2+%g) with boxxyerror %s", BAR_REACH, BAR_REACH,
+				fill_of(curve));
 	default:
-		return interned("1:2:(%g):(%g) with boxxyerror fs %s", TILE_REACH, TILE_REACH,
-				fill);
+		return interned("1:2:(%g):(%g) with boxxyerror %s", TILE_REACH, TILE_REACH,
+				fill_of(curve));
 	}
 }
 
@@ -146,17 +85,17 @@ static void plot_ranges(struct drawing *drawing, const struct curve *curve, unsi
 	if (mark == MARK_LINE || mark == MARK_DASHED)
 		g_string_prepend(drawing->plots,
 				 interned(", $curve%u using 1:3:4 with filledcurves fs transparent "
-					  "solid 0.2 noborder lc '#%s' notitle",
+					  "solid 0.2 noborder lc '#%s'",
 					  number, rgb));
 	else if (mark == MARK_BARS)
 		g_string_append_printf(
 			drawing->plots,
-			", $curve%u using 3:2:($4-$3):(0) with vectors nohead lw 1.6 lc '#1b2430' notitle",
+			", $curve%u using 3:2:($4-$3):(0) with vectors nohead lw 1.6 lc '#1b2430'",
 			number);
 	else
 		g_string_append_printf(
 			drawing->plots,
-			", $curve%u using 1:3:(0):($4-$3) with vectors nohead lw 1.4 lc '#%s' notitle",
+			", $curve%u using 1:3:(0):($4-$3) with vectors nohead lw 1.4 lc '#%s'",
 			number, rgb);
 }
 
@@ -189,9 +128,9 @@ static void plot_curve(struct drawing *drawing, const struct curve *curve, unsig
 		return;
 	if (placed == 1 && (mark == MARK_LINE || mark == MARK_DASHED))
 		mark = MARK_POINTS;
-	g_string_append_printf(drawing->plots, ", $curve%u using %s lc '#%s' %s", number,
-			       style_of(curve, mark), palette_rgb(curve->colour),
-			       key_of(drawing, curve));
+	g_string_append_printf(drawing->plots, ", $curve%u using %s lc '#%s'", number,
+			       style_of(curve, mark), palette_rgb(curve->colour));
+	key_add(drawing->keys, curve);
 	if (ranged)
 		plot_ranges(drawing, curve, number, mark);
 }
@@ -213,8 +152,18 @@ static void set_axis(GString *out, char name, const struct ruler *ruler)
 	for (unsigned int i = 0; i < categories->len; i++)
 		g_string_append_printf(out, "%s%s %u", i ? ", " : "",
 				       quoted(categories->pdata[i], LONGEST_CATEGORY, true), i);
-	g_string_append_printf(out, ")\nset grid %s%ctics back lt 1 lc '#e6e6e6'\n",
-			       categories->len ? "no" : "", name);
+	g_string_append(out, ")\n");
+	if (!categories->len)
+		g_string_append_printf(out, "set grid %ctics back lt 1 lc '#e6e6e6'\n", name);
+}
+
+/* gnuplot leaves out a stroke of no length. */
+static void define_nudge(GString *out, const struct ruler *x)
+{
+	if (ruler_is_logarithmic(x))
+		g_string_append_printf(out, "nudge(x) = x * %e\n", NUDGE * log(x->high / x->low));
+	else
+		g_string_append_printf(out, "nudge(x) = %e\n", NUDGE * (x->high - x->low));
 }
 
 static void annotate(struct drawing *drawing, const struct annotation *note)
@@ -229,7 +178,7 @@ static void annotate(struct drawing *drawing, const struct annotation *note)
 		side = "center";
 	if (isnan(note->y))
 		g_string_append_printf(drawing->settings,
-				       "set arrow from graph %g,0 to graph %g,1 nohead dt (2,3) lc "
+				       "set arrow from graph %g,0 to graph %g,1 nohead dt (3,6) lc "
 				       "'#555555' front\nset label %s at graph %g,0.92 %s front\n",
 				       along, along, text, along, side);
 	else if (ruler_admits(&drawing->y, note->y))
@@ -239,11 +188,13 @@ static void annotate(struct drawing *drawing, const struct annotation *note)
 
 static int left_margin(const struct drawing *drawing)
 {
-	g_autoptr(GPtrArray) labels = g_ptr_array_copy(drawing->y.axis->categories, NULL, NULL);
+	int widest = 0;
 
+	for_each(const char, category, drawing->y.axis->categories)
+		widest = MAX(widest, width_of(category, LONGEST_CATEGORY));
 	for (size_t i = 0; i < drawing->y.tick_count; i++)
-		g_ptr_array_add(labels, (void *)drawing->y.ticks[i].label);
-	return widest(labels, LONGEST_CATEGORY) + LINE + (*drawing->y.axis->label ? LINE + 6 : 0);
+		widest = MAX(widest, width_of(drawing->y.ticks[i].label, LONGEST_CATEGORY));
+	return widest + LINE + (*drawing->y.axis->label ? LINE : 0);
 }
 
 static void place_text(GString *out, const char *text, double x, double y, const char *manner)
@@ -256,11 +207,10 @@ static void place_text(GString *out, const char *text, double x, double y, const
 static int lay_out(struct drawing *drawing)
 {
 	const struct figure *figure = drawing->figure;
-	int rows = figure->y.categories->len, keys = drawing->keys->len;
-	int columns = MAX(FIGURE_WIDTH / (widest(drawing->keys, LONGEST_KEY) + KEY_SAMPLE), 1);
-	int key_rows = (keys + columns - 1) / columns;
-	double key = key_rows * LINE + 6, bottom = key + 2.7 * LINE;
-	double top = bottom + (rows ? rows * ROW_HEIGHT : PLOT_HEIGHT);
+	int rows = figure->y.categories->len;
+	int row_height = figure->x.categories->len ? TILE_HEIGHT : ROW_HEIGHT;
+	double key = key_rows(drawing->keys) * LINE + 6, bottom = key + 2.6 * LINE;
+	double top = bottom + (rows ? rows * row_height : PLOT_HEIGHT);
 	double height = ceil(top + (figure->emulated ? LINE + 8 : 10));
 	double left = (double)left_margin(drawing) / FIGURE_WIDTH;
 	double right = 1 - (double)RIGHT_MARGIN / FIGURE_WIDTH;
@@ -269,10 +219,9 @@ static int lay_out(struct drawing *drawing)
 	g_string_append_printf(out,
 			       "set lmargin at screen %.4f\nset rmargin at screen %.4f\n"
 			       "set bmargin at screen %.4f\nset tmargin at screen %.4f\n"
-			       "set key at screen 0.5,%.4f center top Left reverse samplen 2 "
-			       "vertical maxrows %d\nset border 3 lc '#555555'\n",
-			       left, right, bottom / height, top / height, key / height,
-			       MAX(key_rows, 1));
+			       "unset key\nset border 3 lc '#555555'\n",
+			       left, right, bottom / height, top / height);
+	key_draw(drawing->keys, height, out);
 	place_text(out, figure->x.label, (left + right) / 2, (key + 0.6 * LINE) / height, "center");
 	place_text(out, figure->y.label, 0.6 * LINE / FIGURE_WIDTH, (bottom + top) / 2 / height,
 		   "center rotate by 90");
@@ -304,10 +253,7 @@ struct script script_for(const struct figure *figure)
 	set_axis(settings, 'y', &drawing.y);
 	for (unsigned int i = 0; i < figure->annotations->len; i++)
 		annotate(&drawing, &g_array_index(figure->annotations, struct annotation, i));
-	g_string_append_printf(
-		settings, "nudge(x) = %s%.6e\n", ruler_is_logarithmic(&drawing.x) ? "x * " : "",
-		NUDGE * (ruler_is_logarithmic(&drawing.x) ? log(drawing.x.high / drawing.x.low)
-							  : drawing.x.high - drawing.x.low));
+	define_nudge(settings, &drawing.x);
 	script.height = lay_out(&drawing);
 	script.commands = g_strdup_printf("%s%splot%s\n", data->str, settings->str, plots->str + 1);
 	return script;

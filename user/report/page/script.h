@@ -3,8 +3,7 @@
 #pragma once
 
 #include "user/report/page/figure.h"
-
-#define FIGURE_WIDTH 480 /* pixels */
+#include "user/report/page/lettering.h"
 
 struct script {
 	char *commands; /* all but the terminal and the output; the caller frees it */

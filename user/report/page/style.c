@@ -34,6 +34,7 @@ const char page_style[] =
 	"figure{margin:0;min-width:0;width:100%;max-width:560px}\n"
 	"@media(min-width:800px){figure{width:calc(50% - 12px)}}\n"
 	"@media(min-width:1240px){figure{width:calc(33.3% - 16px)}}\n"
+	"@media(min-width:1240px){.figures:not(:has(.table,:nth-child(3 of figure))) figure{width:50%}}\n"
 	"figcaption{font-weight:600;font-size:.92em;margin-bottom:.2em}\n"
 	"figure p{margin:.3em 0 0}\n"
 	"svg{display:block;width:100%;height:auto}\n"

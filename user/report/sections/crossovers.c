@@ -3,6 +3,7 @@
 #include "user/report/analysis/crossing.h"
 #include "user/report/analysis/phases.h"
 #include "user/report/dossier.h"
+#include "user/report/sections/phases.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,7 +14,7 @@
 struct crossover {
 	const struct scenario *scenario;
 	const struct entrant *before, *after; /* the leader */
-	const char *step;
+	const char *event, *step;
 	struct interval at, size;
 };
 
@@ -43,9 +44,10 @@ static struct crossover *crossover_new(const struct crossing *crossing, const st
 	return g_memdup2(&crossover, sizeof(crossover));
 }
 
-static void cross_pair(GPtrArray *crossovers, const struct scenario *scenario,
+static void cross_pair(GPtrArray *crossovers, const struct verdict *verdict,
 		       const GPtrArray *courses, unsigned int first, unsigned int second)
 {
+	const struct scenario *scenario = verdict->scenario;
 	const struct course *a = courses->pdata[first], *b = courses->pdata[second];
 	OWNED(track) logs = log_ratios(a->cost, b->cost);
 	OWNED(track) sizes = course_track(a, stage_size);
@@ -57,6 +59,7 @@ static void cross_pair(GPtrArray *crossovers, const struct scenario *scenario,
 		bool falls = crossing->first_falls_behind;
 
 		crossover->scenario = scenario;
+		crossover->event = verdict->event->name;
 		crossover->before = scenario->entrants->pdata[falls ? first : second];
 		crossover->after = scenario->entrants->pdata[falls ? second : first];
 		g_ptr_array_add(crossovers, crossover);
@@ -64,15 +67,15 @@ static void cross_pair(GPtrArray *crossovers, const struct scenario *scenario,
 }
 
 /* With a baseline, only its own pairs. */
-static void cross_all(GPtrArray *crossovers, const struct scenario *scenario,
+static void cross_all(GPtrArray *crossovers, const struct verdict *verdict,
 		      const GPtrArray *courses, const struct entrant *baseline)
 {
-	void *const *entrants = scenario->entrants->pdata;
+	void *const *entrants = verdict->scenario->entrants->pdata;
 
 	for (unsigned int i = 0; i < courses->len; i++)
 		for (unsigned int j = i + 1; j < courses->len; j++)
 			if (!baseline || baseline == entrants[i] || baseline == entrants[j])
-				cross_pair(crossovers, scenario, courses, i, j);
+				cross_pair(crossovers, verdict, courses, i, j);
 }
 
 static struct phases *diagram_for(GPtrArray *diagrams, const struct verdict *verdict)
@@ -93,7 +96,7 @@ static void survey_scenario(struct survey *survey, struct dossier *dossier,
 
 	if (!courses)
 		return;
-	cross_all(survey->crossovers, scenario, courses,
+	cross_all(survey->crossovers, verdict, courses,
 		  scenario_entrant(scenario, dossier->options->baseline));
 	phases_add(diagram_for(survey->diagrams, verdict), scenario, courses);
 	if (g_ptr_array_find(dossier->detailed, verdict, NULL))
@@ -104,19 +107,19 @@ static void write_table(struct page *page, const GPtrArray *crossovers)
 {
 	OWNED(table)
 	table = table_new(
-		"scenario|cheaper before|cheaper after|at|>number|interval|>archive size|interval");
+		"scenario|event|cheaper before|cheaper after|at|>number|interval|>archive size|interval");
 
 	for_each(const struct crossover, crossover, crossovers) {
 		table_cell(table, "%s%s", scenario_title(crossover->scenario),
 			   crossover->scenario->run->machine.emulated ? " (emulated)" : "");
+		table_cell(table, "%s", crossover->event);
 		table_cell(table, "%s", crossover->before->label);
 		table_cell(table, "%s", crossover->after->label);
 		table_cell(table, "%s", crossover->step);
 		table_interval(table, crossover->at);
 		table_interval(table, crossover->size);
 	}
-	page_captioned_table(page, "Crossovers", table,
-			     "In the event of each verdict, with 95% intervals.");
+	page_captioned_table(page, "Crossovers", table, "The intervals hold at least 95%.");
 }
 
 static void tell(struct page *page, const struct verdict *verdict, const GPtrArray *crossovers,
@@ -249,63 +252,6 @@ static void write_scenario(struct dossier *dossier, const struct survey *survey,
 	draw_by_size(page, verdict, courses);
 }
 
-static const char *size_name(size_t bin)
-{
-	return interned("%s+", readable(pow(PHASE_FACTOR, bin)).text);
-}
-
-static int by_objectives(const void *left, const void *right)
-{
-	const struct phase_cell *const *a = left, *const *b = right;
-
-	return (int)(*b)->objectives - (int)(*a)->objectives;
-}
-
-static bool draw_phases(struct page *page, struct phases *phases)
-{
-	OWNED(figure)
-	figure =
-		figure_new(interned("Who wins on %s", phases->event->name),
-			   (struct axis){ "archive size (points)" }, (struct axis){ "objectives" });
-	size_t least = SIZE_MAX, most = 0;
-
-	g_ptr_array_sort(phases->cells, by_objectives);
-	for_each(const struct phase_cell, cell, phases->cells) {
-		least = MIN(least, cell->size_bin);
-		most = MAX(most, cell->size_bin);
-	}
-	for (size_t bin = least; bin <= most; bin++)
-		axis_category(&figure->x, size_name(bin));
-	for_each(const struct phase_cell, cell, phases->cells) {
-		const struct entrant *winner = phase_winner(cell);
-
-		curve_add(figure_curve(figure, winner ? winner->label : "no clear winner",
-				       MARK_TILES, winner ? winner->colour : COLOUR_GREY),
-			  cell->size_bin - least,
-			  axis_category(&figure->y, interned("%u", cell->objectives)));
-	}
-	page_subject(page, interned("Phase diagram, %s", phases->scenario->machine),
-		     phases->scenario->run->machine.emulated);
-	if (figure->y.categories->len > 1)
-		page_figure(page, figure,
-			    "A tile pools all scenarios, while their archives were of that size.");
-	return figure->y.categories->len > 1;
-}
-
-static void write_phases(struct page *page, const GPtrArray *diagrams)
-{
-	bool has_rivals = false, drawn = false;
-
-	for_each(struct phases, phases, diagrams) {
-		has_rivals |= phases->cells->len > 0;
-		drawn |= draw_phases(page, phases);
-	}
-	page_subject(page, "", false);
-	if (has_rivals && !drawn)
-		page_missing(page, "The phase diagram needs a sweep over objectives",
-			     "objectives = 2 3 5 8");
-}
-
 static void free_phases(void *phases)
 {
 	phases_free(phases);
@@ -322,14 +268,18 @@ void write_crossovers(struct dossier *dossier)
 	g_autoptr(GPtrArray) diagrams = g_ptr_array_new_with_free_func(free_phases);
 	g_autoptr(GHashTable) courses = g_hash_table_new_full(NULL, NULL, NULL, unref_courses);
 	struct survey survey = { crossovers, diagrams, courses };
+	bool lacks_phases;
 
 	for_each(const struct verdict, verdict, dossier->verdicts)
 		if (verdict->count > 1 || g_ptr_array_find(dossier->detailed, verdict, NULL))
 			survey_scenario(&survey, dossier, verdict);
 	page_section(dossier->page, "Where");
+	lacks_phases = !write_phases(dossier->page, diagrams);
 	if (dossier->verdicts->len > 1 || crossovers->len > MAX_TOLD)
 		write_table(dossier->page, crossovers);
 	for_each(const struct verdict, verdict, dossier->detailed)
 		write_scenario(dossier, &survey, verdict);
-	write_phases(dossier->page, diagrams);
+	if (lacks_phases)
+		page_missing(dossier->page, "The phase diagram needs a sweep",
+			     "objectives = 2 3 5 8");
 }

@@ -3,7 +3,6 @@
 #include "user/report/dossier.h"
 
 #include "user/results/json.h"
-#include "user/results/load.h"
 
 static bool is_new(GHashTable *seen, const char *key)
 {
@@ -56,9 +55,8 @@ static void write_scenarios(struct page *page, const struct study *study)
 	page_commands(page, "Scenarios", table);
 }
 
-static void write_failures(struct dossier *dossier)
+static void write_failures(struct page *page, const json_t *failures)
 {
-	json_auto_t *failures = load_failures(dossier->store, &dossier->error);
 	OWNED(table) table = table_new("workload|error|options");
 	const json_t *failure;
 	size_t i;
@@ -68,13 +66,13 @@ static void write_failures(struct dossier *dossier)
 		table_cell(table, "%s", json_text_at(failure, "message"));
 		table_cell(table, "%s", json_text_at(failure, "options"));
 	}
-	page_commands(dossier->page, "Points that failed, and are in no ranking", table);
+	page_commands(page, "Points that failed", table);
 }
 
 void write_method(struct dossier *dossier)
 {
 	page_section(dossier->page, "Method");
-	write_failures(dossier);
+	write_failures(dossier->page, dossier->failures);
 	write_origins(dossier->page, dossier->study->digests);
 	write_scenarios(dossier->page, dossier->study);
 }

@@ -131,6 +131,10 @@ void write_verdict(struct dossier *dossier)
 	struct page *page = dossier->page;
 
 	page_section(page, "Verdict");
+	if (json_array_size(dossier->failures))
+		page_text(page,
+			  "Points that failed, and so are in no ranking: %zu. Method lists them.",
+			  json_array_size(dossier->failures));
 	if (dossier->verdicts->len > 1) {
 		write_tally(page, dossier->verdicts);
 		write_overview(page, dossier->verdicts);
