@@ -194,4 +194,12 @@ test_the_estimate_stands_beside_the_exact_distances() {
 	expect_match 'workload_step \(matmul.c:[0-9]+\) +unpaired: 100% .*first touch: 1[23]%' out
 }
 
+test_a_recording_of_another_workload_is_refused() {
+	need_perf
+	write_machine
+	perf record -q -N -e page-faults -c 1 -d pmcctl run matmul -D N=64 --backend user --operations 1 >/dev/null
+	pmcctl reuse matmul -D N=64 --operations 1 --machine small.ini --perf-data perf.data >/dev/null
+	expect_error 2 'recorded from other code|none of its' pmcctl reuse "$WALK" --machine small.ini --perf-data perf.data
+}
+
 run_tests "$@"

@@ -213,13 +213,14 @@ static void add_timeline(json_t *document, json_t *head, const struct analysis *
 
 	for (uint64_t first = 0; first < analysis->specimen->operations; first += analysis->span) {
 		double length = MIN(analysis->span, analysis->specimen->operations - first);
+		const uint64_t *misses = analysis->timeline[first / analysis->span];
 		json_t *row = add_row(document, "timeline", head);
 
 		set_figure(row, "first", first);
 		set_figure(row, "operations", length);
 		for (size_t level = 0; level < description_levels(machine); level++)
 			set_figure(row, description_level_name(machine, level),
-				   analysis->timeline[first / analysis->span][level] / length);
+				   misses[level] / length);
 	}
 }
 

@@ -129,9 +129,25 @@ static bool analyse_trace(struct inquiry *inquiry, GError **error)
 	return true;
 }
 
-/* @job and @image are NULL for a recording of any program. */
-static bool add_estimate(struct inquiry *inquiry, const struct job *job, const struct image *image,
-			 const char *name, GError **error)
+/* Images of one size look alike in a recording, but their instructions start in other places. */
+static bool check_match(const struct estimate *estimate, const struct specimen *specimen,
+			GError **error)
+{
+	for (size_t i = 0; i < estimate->instructions->len; i++) {
+		const struct sampled_instruction *instruction = estimate->instructions->pdata[i];
+
+		if (!translation_covers(specimen->translation, instruction->address))
+			return reject(
+				error,
+				"%s was recorded from other code than this build of %s; give the same workload and options as to 'pmcctl run'",
+				estimate->recording->name, specimen->image->name);
+	}
+	return true;
+}
+
+/* @job and @specimen are NULL for a recording of any program. */
+static bool add_estimate(struct inquiry *inquiry, const struct job *job,
+			 const struct specimen *specimen, const char *name, GError **error)
 {
 	const struct reuse_request *request = inquiry->request;
 	OWNED(recording)
@@ -141,8 +157,10 @@ static bool add_estimate(struct inquiry *inquiry, const struct job *job, const s
 	OWNED(estimate) estimate = NULL;
 
 	if (recording)
-		estimate = estimate_new(recording, image, first_machine(inquiry)->line, error);
-	if (!estimate)
+		estimate = estimate_new(recording, specimen ? specimen->image : NULL,
+					first_machine(inquiry)->line, error);
+	if (!estimate ||
+	    (specimen && request->perf_data && !check_match(estimate, specimen, error)))
 		return false;
 	if (recording->lost)
 		observer_notice(inquiry->observer,
@@ -176,7 +194,7 @@ static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 	analysis = analysis_new(unique_name(inquiry->document, specimen->image->name), specimen,
 				inquiry->machines, request->samples);
 	if ((request->estimate || request->perf_data) &&
-	    !add_estimate(inquiry, job, specimen->image, analysis->name, error))
+	    !add_estimate(inquiry, job, specimen, analysis->name, error))
 		return false;
 	if (!specimen_trace(specimen, 0, &analysis->sink, NULL, error))
 		return false;

@@ -17,7 +17,6 @@
 #define MMAP2_IDENTITY_SIZE 24
 #define SAMPLE_BRANCH_COUNTERS (1 << 19)
 #define MOST_ANCESTORS 64
-#define KERNEL_PROCESS UINT32_MAX
 
 struct parser {
 	struct perf_file file;
@@ -233,9 +232,7 @@ static bool read_records(struct parser *parser, GError **error)
 		memcpy(&header, &word, sizeof(header));
 		record = cursor_take(records, header.size - sizeof(header), 1);
 		if (header.type == RECORD_COMPRESSED || header.type == RECORD_COMPRESSED2)
-			return reject(
-				error,
-				"it is compressed; unpack it with 'perf inject -i FILE -o PLAIN', or record without -z");
+			return reject(error, "it is compressed; record without -z");
 		if (record.overrun || !read_record(parser, &header, &record) || record.overrun)
 			return perf_file_damaged(error, "the record at byte %td makes no sense",
 						 place);
@@ -307,8 +304,11 @@ void recording_free(struct recording *recording)
 const struct mapping *recording_mapping(const struct recording *recording,
 					const struct memory_sample *sample)
 {
-	uint32_t number = (int64_t)sample->instruction < 0 ? KERNEL_PROCESS : sample->process;
+	static const struct mapping kernel = { .path = "[kernel]" };
+	uint32_t number = sample->process;
 
+	if ((int64_t)sample->instruction < 0)
+		return &kernel;
 	for (size_t generation = 0; generation < MOST_ANCESTORS; generation++) {
 		const struct process *process =
 			g_hash_table_lookup(recording->processes, GUINT_TO_POINTER(number));

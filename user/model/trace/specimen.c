@@ -100,7 +100,7 @@ struct specimen *specimen_new(const struct job *job, struct population **populat
 	specimen->image =
 		image_build(job->workload, &job->build, is_archive ? (*population)->objectives : 0,
 			    IMAGE_MEASURED, observer, error);
-	specimen->translation = specimen->image ? translate(specimen->image, error) : NULL;
+	specimen->translation = specimen->image ? translate(specimen->image, false, error) : NULL;
 	if (!specimen->translation || !choose_operations(specimen, job, error))
 		return NULL;
 	return g_steal_pointer(&specimen);

@@ -248,8 +248,8 @@ static struct trace_area *prepare_area(const struct shared *report, const struct
 	return area;
 }
 
-bool specimen_trace(const struct specimen *specimen, uint64_t warmups, struct trace_sink *sink,
-		    struct arithmetic *arithmetic, GError **error)
+static bool trace(const struct specimen *specimen, uint64_t warmups, struct trace_sink *sink,
+		  struct arithmetic *arithmetic, GError **error)
 {
 	const struct translation *translation = specimen->translation;
 	g_autofree char *activity = g_strconcat("tracing ", specimen->image->name, NULL);
@@ -286,4 +286,16 @@ bool specimen_trace(const struct specimen *specimen, uint64_t warmups, struct tr
 	if (arithmetic)
 		*arithmetic = total_arithmetic(translation->sites, executions);
 	return true;
+}
+
+/* Counting arithmetic takes a slower translation. */
+bool specimen_trace(const struct specimen *specimen, uint64_t warmups, struct trace_sink *sink,
+		    struct arithmetic *arithmetic, GError **error)
+{
+	OWNED(translation) counting = arithmetic ? translate(specimen->image, true, error) : NULL;
+	struct specimen traced = *specimen;
+
+	if (arithmetic)
+		traced.translation = counting;
+	return traced.translation && trace(&traced, warmups, sink, arithmetic, error);
 }

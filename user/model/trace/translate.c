@@ -17,6 +17,7 @@ struct routine {
 struct translator {
 	const struct pmc_image *file;
 	const uint8_t *text;
+	bool arithmetic;
 	struct routine enter, probe;
 	struct emitter emitter;
 	GArray *sites;
@@ -93,8 +94,12 @@ static void record_effects(struct translator *translator, const struct instructi
 	struct memory_use uses[ZYDIS_MAX_OPERAND_COUNT];
 	size_t count = instruction_memory(instruction, uses);
 
-	if (!count && (site.arithmetic.flops || site.arithmetic.comparisons))
-		mark(translator, site);
+	if (!count && (site.arithmetic.flops || site.arithmetic.comparisons)) {
+		uint32_t number = add_site(translator, site);
+
+		if (translator->arithmetic)
+			emit_mark(&translator->emitter, number);
+	}
 	for (size_t i = 0; i < count; i++) {
 		record_use(translator, instruction, &uses[i], site);
 		site.arithmetic = (struct arithmetic){ 0 };
@@ -269,7 +274,7 @@ static bool assemble(const struct translator *translator, struct translation *tr
 	return true;
 }
 
-struct translation *translate(const struct image *original, GError **error)
+struct translation *translate(const struct image *original, bool arithmetic, GError **error)
 {
 	const struct pmc_image *file = original->file;
 	OWNED(translation) translation = g_new(struct translation, 1);
@@ -277,7 +282,10 @@ struct translation *translate(const struct image *original, GError **error)
 	g_autoptr(GArray) fixups = g_array_new(false, false, sizeof(struct fixup));
 	g_autofree uint32_t *places =
 		allocate_array(file->text_size, sizeof(*places), "the traced image", error);
-	struct translator translator = { file, image_text(original), .emitter = { code, fixups },
+	struct translator translator = { file,
+					 image_text(original),
+					 arithmetic,
+					 .emitter = { code, fixups },
 					 .sites = g_array_new(false, false, sizeof(struct site)),
 					 .places = places };
 

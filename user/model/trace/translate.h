@@ -36,11 +36,19 @@ struct translation {
 	GArray *sites;
 };
 
-struct translation *translate(const struct image *original, GError **error);
+/* @arithmetic also records the instructions that only compute. The sites are the same either way.
+ */
+struct translation *translate(const struct image *original, bool arithmetic, GError **error);
 void translation_free(struct translation *translation);
 DEFINE_OWNED(translation)
 
 static inline const uint8_t *image_text(const struct image *image)
 {
 	return (const uint8_t *)(image->file + 1);
+}
+
+/* Whether an instruction starts at @offset of the original's text. */
+static inline bool translation_covers(const struct translation *translation, uint32_t offset)
+{
+	return ((const uint32_t *)image_text(&translation->image))[offset];
 }
