@@ -20,7 +20,7 @@ char *gnuplot_pdf_terminal(const struct script *script)
 {
 	return g_strdup_printf(
 		"set encoding utf8\n"
-		"set terminal pdfcairo size %g,%g rounded noenhanced font 'Arial,13' linewidth 0.75 pointscale 0.6\n",
+		"set terminal pdfcairo size %g,%g rounded noenhanced font 'Arial,13' linewidth 1.3 pointscale 0.7\n",
 		FIGURE_WIDTH / PIXELS_PER_INCH, script->height / PIXELS_PER_INCH);
 }
 

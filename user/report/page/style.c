@@ -28,7 +28,7 @@ const char page_style[] =
 	".note,.missing,figure p{font-size:.85em;color:var(--soft)}\n"
 	".missing{margin:.6em 0;padding-left:1.2em}\n"
 	"code,.commands td:last-child{font:.92em/1.6 ui-monospace,monospace}\n"
-	"code{background:var(--tint);border-radius:4px;padding:.1em .4em;color:var(--ink)}\n"
+	"code{display:inline-block;background:var(--tint);border-radius:4px;padding:0 .4em;color:var(--ink)}\n"
 	"mark{background:#fbe9e7;color:#b3261e;border-radius:4px;padding:0 .4em;font-weight:400}\n"
 	".figures{display:flex;flex-wrap:wrap;gap:16px 24px;margin:14px 0}\n"
 	"figure{margin:0;min-width:0;width:100%;max-width:560px}\n"

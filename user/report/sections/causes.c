@@ -96,6 +96,17 @@ static bool is_shown(const double *shares, int node, int level)
 	return true;
 }
 
+/* A node hands its colour down to its first half. */
+static const unsigned int node_colours[TOPDOWN_NODES] = {
+	[TOPDOWN_RETIRING] = 0,		  [TOPDOWN_LIGHT_OPERATIONS] = 0,
+	[TOPDOWN_HEAVY_OPERATIONS] = 5,	  [TOPDOWN_BAD_SPECULATION] = 1,
+	[TOPDOWN_BRANCH_MISPREDICTS] = 1, [TOPDOWN_MACHINE_CLEARS] = 4,
+	[TOPDOWN_FRONTEND_BOUND] = 2,	  [TOPDOWN_FETCH_LATENCY] = 2,
+	[TOPDOWN_FETCH_BANDWIDTH] = 6,	  [TOPDOWN_BACKEND_BOUND] = 3,
+	[TOPDOWN_MEMORY_BOUND] = 3,	  [TOPDOWN_RESOURCE_BOUND] = 3,
+	[TOPDOWN_CORE_BOUND] = 10,	  [TOPDOWN_SMT_CONTENTION] = 8,
+};
+
 static bool draw_topdown(struct page *page, const struct scenario *scenario, int level)
 {
 	OWNED(figure)
@@ -110,8 +121,9 @@ static bool draw_topdown(struct page *page, const struct scenario *scenario, int
 		for (int node = 0; node < TOPDOWN_NODES; node++) {
 			if (isnan(shares[node]) || !is_shown(shares, node, level))
 				continue;
-			figure_stack(figure, entrant->label, topdown_nodes[node].name,
-				     100 * shares[node]);
+			curve_add(figure_curve_once(figure, topdown_nodes[node].name, MARK_BARS,
+						    COLOUR_PART(node_colours[node])),
+				  100 * shares[node], axis_category(&figure->y, entrant->label));
 			reaches_level |= level == 1 || topdown_nodes[node].parent >= 0;
 		}
 	}
