@@ -101,7 +101,7 @@ static void seeds_give_crossovers_and_paired_tests(void **state)
 	assert_true(file_has(desk, "page", "at generation 20 \\(19 to 21\\)"));
 	/* All six pairs agree, which has a chance of 2 in 2^6. 30 / 39.5 = 0.759. */
 	assert_true(
-		file_has(desk, "ranking.csv", "^tree,.*,0\\.75949\\d*,.*,0\\.03125,-1,cheaper$"));
+		file_has(desk, "ranking.csv", "^tree,.*(,0\\.75949\\d*){3},0\\.03125,-1,cheaper$"));
 	assert_true(file_has(desk, "ranking.tex", "p \\(Wilcoxon, Holm\\) & rank-biserial r"));
 	/* Generation 9 of the median seed: 4 inserts of 3.5 x 19, in an archive of 10. */
 	assert_true(file_has(desk, "time-by-generation.csv", "^list,9,266,152,380,"));

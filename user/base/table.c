@@ -9,7 +9,8 @@
 
 struct cell {
 	char *text; /* NULL for a number */
-	double number;
+	double number, high;
+	bool is_range; /* from ->number to ->high */
 };
 
 struct table {
@@ -66,6 +67,16 @@ void table_number(struct table *table, double value)
 	g_array_append_val(table->cells, cell);
 }
 
+void table_range(struct table *table, double low, double high)
+{
+	struct cell cell = { low < high ? g_strdup_printf("%s to %s", readable(low).text,
+							  readable(high).text)
+					: g_strdup(""),
+			     low, high, true };
+
+	g_array_append_val(table->cells, cell);
+}
+
 size_t table_rows(const struct table *table)
 {
 	return table->cells->len / table->numeric->len - 1;
@@ -118,13 +129,24 @@ void table_print(const struct table *table, FILE *stream)
 	}
 }
 
+static void print_field(const struct table *table, size_t index, FILE *stream)
+{
+	const struct cell *cell = &g_array_index(table->cells, struct cell, index);
+	size_t columns = table->numeric->len;
+	g_autofree char *text = cell->text ? text_csv(cell->text) : NULL;
+
+	if (cell->is_range)
+		fprintf(stream, "%s,%s", exact(cell->number).text, exact(cell->high).text);
+	else if (index < columns && table_rows(table) && cell[columns].is_range)
+		fprintf(stream, "%s low,%s high", cell[-1].text, cell[-1].text);
+	else
+		fputs(text ? text : exact(cell->number).text, stream);
+}
+
 void table_print_csv(const struct table *table, FILE *stream)
 {
 	for (size_t i = 0; i < table->cells->len; i++) {
-		const struct cell *cell = &g_array_index(table->cells, struct cell, i);
-		g_autofree char *text = cell->text ? text_csv(cell->text) : NULL;
-
-		fputs(text ? text : exact(cell->number).text, stream);
+		print_field(table, i, stream);
 		fputc(ends_row(table, i) ? '\n' : ',', stream);
 	}
 }

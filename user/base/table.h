@@ -23,6 +23,8 @@ void table_column(struct table *table, const char *heading, bool numeric);
 void table_cell(struct table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Rounded for people, but in full in CSV. NaN is a gap. */
 void table_number(struct table *table, double value);
+/* "LOW to HIGH", for a whole column that follows a number. In CSV it is two columns. */
+void table_range(struct table *table, double low, double high);
 size_t table_rows(const struct table *table);
 
 void table_print(const struct table *table, FILE *stream);

@@ -12,6 +12,8 @@
 
 #define MAX_CPUS 8192 /* the most that Linux can be built for */
 
+#define LEAF_FEATURES 1
+#define FEATURES_ECX_HYPERVISOR (1U << 31)
 #define LEAF_HYPERVISOR 0x40000000
 #define LEAF_BRAND 0x80000002
 #define BRAND_LEAVES 3
@@ -172,6 +174,19 @@ bool machine_is_emulated(void)
 	return !memcmp(&registers[1], "TCGTCGTCGTCG", 3 * sizeof(*registers));
 }
 
+/* A hypervisor may give many generations one brand, such as "AMD EPYC". They must not be pooled. */
+static const char *virtual_model(unsigned int cpu_number)
+{
+	uint32_t registers[4];
+	struct pmc_pmu pmu;
+
+	execute_cpuid(LEAF_FEATURES, 0, registers);
+	if (!(registers[2] & FEATURES_ECX_HYPERVISOR) || machine_is_emulated() ||
+	    !machine_read_pmu(cpu_number, &pmu, NULL))
+		return "";
+	return interned(" (model %u/%u)", pmu.family, pmu.model);
+}
+
 static const char *cpu_name(unsigned int cpu_number)
 {
 	static const char *const suffixes[] = { "", " (P-core)", " (E-core)" };
@@ -181,7 +196,8 @@ static const char *cpu_name(unsigned int cpu_number)
 	for (uint32_t i = 0, *words = brand; i < BRAND_LEAVES; i++, words += 4)
 		__get_cpuid(LEAF_BRAND + i, &words[0], &words[1], &words[2], &words[3]);
 	name = g_strstrip((char *)brand);
-	return interned("%s%s", *name ? name : "an unnamed CPU", suffixes[core_kind(cpu_number)]);
+	return interned("%s%s%s", *name ? name : "an unnamed CPU", virtual_model(cpu_number),
+			suffixes[core_kind(cpu_number)]);
 }
 
 void machine_describe(struct machine *machine, unsigned int cpu_number)

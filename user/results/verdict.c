@@ -173,11 +173,7 @@ const char *verdict_basis(const struct verdict *verdict)
 void table_interval(struct table *table, struct interval interval)
 {
 	table_number(table, interval.value);
-	if (interval.low < interval.high)
-		table_cell(table, "%s to %s", readable(interval.low).text,
-			   readable(interval.high).text);
-	else
-		table_cell(table, "%s", "");
+	table_range(table, interval.low, interval.high);
 }
 
 struct table *verdict_table_new(const struct verdict *verdict)
