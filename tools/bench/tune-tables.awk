@@ -39,19 +39,23 @@ function influence(cost,    i, a, b, sum, effect) {
 	return sum
 }
 
+# The same, but partly different in each of a few modes.
+function modal(cost, mode) { return .7 * influence(cost) + .5 * influence(cost + 10 + 10 * mode) }
+
 # Options with a group of which exactly one is on, and one that needs another.
 function options() {
 	if (x[1] + x[2] + x[3] != 1 || x[5] > x[4])
 		return ""
-	return noisy(100 * exp(influence(1)), .01) OFS noisy(exp(influence(2)), .01)
+	return noisy(exp(modal(1, x[1] + 2 * x[2] + 3 * x[4])), .03) OFS noisy(exp(modal(2, x[6] + 2 * x[1])), .02)
 }
 
-function encoder(    time, load) {
+function encoder(    time, load, mode) {
 	if (x[1] + x[2] + x[3] != 1 || (!x[4] && (x[9] || x[10])))
 		return ""
-	load = 1 + (x[8] - 1) * min(.9, .5 * exp(influence(3) / 2))
-	time = noisy(exp(1.5 * influence(1)) / load ^ .8, .02)
-	return time OFS noisy(time * (30 + 12 * load), .02) OFS noisy(20 * load, .03)
+	mode = x[1] + 2 * x[2] + 3 * x[5]
+	load = 1 + (x[8] - 1) * min(.9, .5 * exp(modal(3, mode)))
+	time = noisy(exp(2 * modal(1, mode) + 2 * x[1]) / load ^ .6, uniform() < .1 ? .2 : .04)
+	return time OFS noisy(time * (30 + 12 * load), .02) OFS noisy(20 * load, uniform() < .1 ? .2 : .05)
 }
 
 # Stages behind a window: the slowest sets the rate, and queues set the delay.
@@ -107,7 +111,7 @@ function declare() {
 		return "less_time,less_memory"
 	}
 	if (family == "encoder") {
-		flags(7); knob("1 2 3 4"); knob("0 5 10 15"); knob("0 3 6")
+		flags(7); knob("1 2 3 4"); knob("0 5 10 15"); knob("0 3 6"); knob("0 1 2")
 		return "less_time,less_energy,less_load"
 	}
 	if (family == "pipeline") {

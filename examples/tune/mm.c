@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* C = A B for N x N matrices, in ijk order, tiled in all three loops. */
+#include "kernel.h"
+
+#ifndef N
+#define N 300
+#endif
+
+struct matrices {
+	double a[N][N], b[N][N], c[N][N];
+};
+
+void *workload_setup(void)
+{
+	return arbitrary_doubles(sizeof(struct matrices));
+}
+
+static void multiply_tile(struct matrices *m, int i0, int i1, int j0, int j1, int k0, int k1)
+{
+	for (int i = i0; i < i1; i++) {
+		for (int j = j0; j < j1; j++) {
+			double sum = k0 ? m->c[i][j] : 0;
+
+			for (int k = k0; k < k1; k++)
+				sum += m->a[i][k] * m->b[k][j];
+			m->c[i][j] = sum;
+		}
+	}
+}
+
+void workload_step(void *state)
+{
+	const int rows = TILE(TILE_I), columns = TILE(TILE_J), depth = TILE(TILE_K);
+
+	SHARE_TWO_LOOPS
+	for (int i = 0; i < N; i += rows)
+		for (int j = 0; j < N; j += columns)
+			for (int k = 0; k < N; k += depth)
+				multiply_tile(state, i, tile_end(i, rows, N), j,
+					      tile_end(j, columns, N), k, tile_end(k, depth, N));
+}
+
+/* Freivalds' test, with a vector of ones: each row of C sums as A times the row sums of B. */
+bool kernel_is_right(const void *state)
+{
+	const struct matrices *m = state;
+	double sums[N] = { 0 };
+
+	for (int k = 0; k < N; k++)
+		for (int j = 0; j < N; j++)
+			sums[k] += m->b[k][j];
+	for (int i = 0; i < N; i++) {
+		double result = 0, expected = 0;
+
+		for (int k = 0; k < N; k++) {
+			result += m->c[i][k];
+			expected += m->a[i][k] * sums[k];
+		}
+		if (!agree(result, expected))
+			return false;
+	}
+	return true;
+}
