@@ -114,10 +114,16 @@ test_cores_set_the_affinity_and_multiply_the_time() {
 	expect_equal '[[2,302,604],[1,601,601]]' "$(jq -c '[.front[] | [.[]]]' out)"
 }
 
-test_a_commands_bytes_and_events_are_its_own() {
-	tune -k M=8,40 --minimise bytes --maximise page-faults -- dd if=/dev/zero of=/dev/null count=1 'bs={M}M' >out
+test_a_commands_bytes_are_its_own() {
+	tune -k M=8,40 --minimise bytes --maximise bytes.max -- dd if=/dev/zero of=/dev/null count=1 'bs={M}M' >out
 	jq -e '(.front[1].bytes - .front[0].bytes) / 1048576 | . > 31 and . < 33' out
 	jq -e '.front[0].bytes < 12 * 1048576' out
+}
+
+test_a_commands_events_are_counted() {
+	pmcctl stat -e page-faults -- true 2>/dev/null || skip 'perf_event is not allowed here'
+	tune -k N=1,50000 --minimise page-faults --maximise bytes -- awk 'BEGIN { while (i++ < {N}) a[i] }' >out
+	jq -e '.front[1]."page-faults" > .front[0]."page-faults" + 200' out
 }
 
 test_energy_is_counted_across_a_wrap() {

@@ -20,7 +20,8 @@ static void put(const char *root, const char *name, const char *text)
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	g_mkdir_with_parents(folder, 0700);
-	assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+	remove(path);
+	assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 static void expect_file(const char *root, const char *name, const char *expected)

@@ -195,16 +195,16 @@ static void searches_keep_to_budget_and_constraints_and_measure_nothing_twice(vo
 	assert_int_equal(fixture.problem.repeated, 0);
 	for (size_t search = 0; search < 4; search++)
 		assert_int_equal(score_of(&fixture, search).evaluations, search ? 200 : 20);
-	/* 6 x 6 x 5 points, less the five pairs of B and C whose sum is 150 or more. */
-	assert_int_equal(score_of(&fixture, 4).evaluations, 6 * (30 - 5));
+	/* 6 x 6 x 5 points, less the six pairs of B and C whose sum is 150 or more. */
+	assert_int_equal(score_of(&fixture, 4).evaluations, 6 * (30 - 6));
 }
 
 static void learning_searches_beat_random_ones_with_more_evaluations(void **state)
 {
 	FIXTURE fixture = { .problem.lucky = NAN };
 
-	run_race(&fixture, space_of("A=0..100 B=0..100 C=0..100 D=0..100", NULL),
-		 "random:1000,guided:50,rs-gde3:600,nsga2:600", 1);
+	run_race(&fixture, space_of("A=0..100 B=0..100 C=0..100 D=0..100 E=0..100", NULL),
+		 "random:1000,guided:60,rs-gde3:900,nsga2:900", 1);
 	for (size_t search = 1; search < 4; search++)
 		assert_true(score_of(&fixture, search).volume > score_of(&fixture, 0).volume);
 }
