@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/results/json.h"
 
+#include "user/base/text.h"
+
 #include <float.h>
 #include <glib.h>
 #include <math.h>
@@ -40,7 +42,7 @@ const char *json_text_at(const json_t *object, const char *key)
 	return text ? text : "";
 }
 
-struct table *json_table(const json_t *rows)
+struct table *json_table(const json_t *rows, size_t labels)
 {
 	json_t *first = json_array_get(rows, 0);
 	struct table *table = table_new("");
@@ -51,9 +53,15 @@ struct table *json_table(const json_t *rows)
 	json_object_foreach(first, name, value)
 		table_column(table, name, !json_is_string(value));
 	json_array_foreach(rows, i, row) {
+		size_t column = 0;
+
 		json_object_foreach(first, name, value) {
-			if (json_is_string(json_object_get(row, name)))
-				table_cell(table, "%s", json_text_at(row, name));
+			const json_t *cell = json_object_get(row, name);
+
+			if (column++ < labels && json_is_real(cell))
+				table_cell(table, "%s", exact(json_real_value(cell)).text);
+			else if (json_is_string(cell))
+				table_cell(table, "%s", json_string_value(cell));
 			else
 				table_number(table, json_figure_at(row, name));
 		}

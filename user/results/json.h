@@ -18,5 +18,8 @@ void json_print(const json_t *value, FILE *stream);
 double json_figure_at(const json_t *object, const char *key);
 const char *json_text_at(const json_t *object, const char *key);
 
-/* An array of flat objects, with a column for each member of the first. */
-struct table *json_table(const json_t *rows);
+/*
+ * An array of flat objects, with a column for each member of the first. The first @labels columns
+ * name a row, so their numbers are never rounded.
+ */
+struct table *json_table(const json_t *rows, size_t labels);

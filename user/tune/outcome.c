@@ -119,15 +119,15 @@ static void print_json(const json_t *outcome, FILE *stream)
 	fputc('\n', stream);
 }
 
-static void print_rows(const char *title, const json_t *rows, FILE *stream)
+static void print_rows(const char *title, const json_t *rows, size_t knobs, FILE *stream)
 {
-	OWNED(table) table = json_table(rows);
+	OWNED(table) table = json_table(rows, knobs);
 
 	fprintf(stream, "%s\n", title);
 	table_print(table, stream);
 }
 
-static void print_tables(const json_t *outcome, FILE *stream)
+static void print_tables(const json_t *outcome, size_t knobs, FILE *stream)
 {
 	const json_t *front = json_object_get(outcome, "front");
 	const json_t *searches = json_object_get(outcome, "searches");
@@ -135,21 +135,21 @@ static void print_tables(const json_t *outcome, FILE *stream)
 
 	print_rows(interned("The front, %zu of %.0f settings:", json_array_size(front),
 			    json_figure_at(outcome, "evaluations")),
-		   front, stream);
+		   front, knobs, stream);
 	if (searches)
-		print_rows("", searches, stream);
+		print_rows("", searches, 0, stream);
 	if (json_array_size(picks))
-		print_rows("\nThe pick:", picks, stream);
+		print_rows("\nThe pick:", picks, knobs, stream);
 }
 
-void outcome_print(const json_t *outcome, enum summary_format format, FILE *stream)
+void outcome_print(const json_t *outcome, size_t knobs, enum summary_format format, FILE *stream)
 {
-	OWNED(table) front = json_table(json_object_get(outcome, "front"));
+	OWNED(table) front = json_table(json_object_get(outcome, "front"), 0);
 
 	if (format == FORMAT_JSON)
 		print_json(outcome, stream);
 	else if (format == FORMAT_CSV)
 		table_print_csv(front, stream);
 	else
-		print_tables(outcome, stream);
+		print_tables(outcome, knobs, stream);
 }

@@ -16,4 +16,4 @@ void outcome_add_failures(json_t *outcome, const struct tunable *subject, const 
 /* Adds what a report needs: "objectives" and "evaluated". */
 void outcome_add_details(json_t *outcome, const struct tunable *subject, const struct race *race);
 
-void outcome_print(const json_t *outcome, enum summary_format format, FILE *stream);
+void outcome_print(const json_t *outcome, size_t knobs, enum summary_format format, FILE *stream);

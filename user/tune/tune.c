@@ -170,7 +170,7 @@ static bool conclude(struct session *session, const struct tuning *tuning, FILE 
 		picks ? picker_choose(session->picker, session->race->front) : NULL;
 	json_auto_t *outcome = describe(session->history, session->race, pick);
 
-	outcome_print(outcome, tuning->format, stream);
+	outcome_print(outcome, session->subject->space->knobs->len, tuning->format, stream);
 	if (session->store &&
 	    !keep(session->store, outcome, session->subject, session->race, error))
 		return false;

@@ -55,9 +55,9 @@ static void plot_trade_off(struct page *page, const json_t *data, const json_t *
 		"Each point is a setting. No other beats a member of the front in every objective.");
 }
 
-static void show_rows(struct page *page, const char *title, const json_t *rows)
+static void show_rows(struct page *page, const char *title, const json_t *rows, size_t knobs)
 {
-	OWNED(table) table = json_array_size(rows) ? json_table(rows) : NULL;
+	OWNED(table) table = json_object_size(json_array_get(rows, 0)) ? json_table(rows, knobs) : NULL;
 
 	if (table)
 		page_table(page, title, table);
@@ -68,6 +68,7 @@ void report_tune(struct page *page, const json_t *data)
 	const json_t *objectives = json_object_get(data, "objectives");
 	const json_t *front = json_object_get(data, "front");
 	json_auto_t *picks = json_pack("[O*]", json_object_get(data, "pick"));
+	size_t knobs = json_object_size(json_array_get(front, 0)) - json_array_size(objectives);
 
 	page_finding(page, "The front holds %zu of the %s settings that were tried.",
 		     json_array_size(front), readable(json_figure_at(data, "evaluations")).text);
@@ -75,8 +76,8 @@ void report_tune(struct page *page, const json_t *data)
 		for (size_t across = 0; across < up; across++)
 			plot_trade_off(page, data, json_array_get(objectives, across),
 				       json_array_get(objectives, up));
-	show_rows(page, "The pick", picks);
-	show_rows(page, "The front", front);
-	show_rows(page, "The searches", json_object_get(data, "searches"));
-	show_rows(page, "Infeasible settings", json_object_get(data, "infeasible"));
+	show_rows(page, "The pick", picks, knobs);
+	show_rows(page, "The front", front, knobs);
+	show_rows(page, "The searches", json_object_get(data, "searches"), 0);
+	show_rows(page, "Infeasible settings", json_object_get(data, "infeasible"), knobs);
 }

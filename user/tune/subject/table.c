@@ -33,7 +33,7 @@ static void reader_clear(struct reader *reader)
 static bool take_columns(struct reader *reader, const char *lines, struct goals *goals,
 			 bool maximised, GError **error)
 {
-	g_autofree char *list = lines ? g_strdelimit(g_strdup(lines), "\n", ',') : NULL;
+	g_autofree char *list = lines && *lines ? g_strdelimit(g_strdup(lines), "\n", ',') : NULL;
 	g_autoptr(GArray) columns = list ? sheet_select(reader->sheet, list, error) : NULL;
 
 	for (size_t i = 0; columns && i < columns->len; i++) {
@@ -57,13 +57,13 @@ static bool assign_columns(struct reader *reader, const struct table_request *re
 	g_autofree char *all = sheet_list_columns(sheet);
 
 	reader->taken = g_new0(bool, sheet->column_count);
-	if (!request->minimise && !request->maximise)
-		return reject(error, "name the objectives with --minimise or --maximise; %s has %s",
-			      sheet->name, all);
 	if (!take_columns(reader, request->minimise, &subject->goals, false, error) ||
 	    !take_columns(reader, request->maximise, &subject->goals, true, error) ||
 	    !take_columns(reader, request->ignore, NULL, false, error))
 		return false;
+	if (!subject->goals.count)
+		return reject(error, "name the objectives with --minimise or --maximise; %s has %s",
+			      sheet->name, all);
 	for (size_t column = 0; column < sheet->column_count; column++) {
 		g_autofree char *label = sheet_column_label(sheet, column);
 
@@ -176,6 +176,27 @@ static bool look_up(struct tunable *subject, const struct config *config, struct
 	return true;
 }
 
+/* What the user may not have meant. */
+static void explain(const struct tunable *subject, const struct reader *reader,
+		    struct observer *observer)
+{
+	size_t rows = reader->values->len / subject->goals.count;
+	const struct space *space = subject->space;
+
+	if (rows > space->listed->len)
+		observer_notice(observer,
+				"%s has %zu rows for %u settings; each setting takes its row that is nearest the median",
+				reader->sheet->name, rows, space->listed->len);
+	for (size_t i = 0; i < space->knobs->len; i++) {
+		const struct knob *knob = space_knob(space, i);
+
+		if (!knob->ordered && !isnan(knob_level(knob, 0)->number))
+			observer_notice(observer, "%s: column %s holds numbers, but '%s' is taken as a word",
+					reader->sheet->name, knob->name,
+					knob_level(knob, knob->levels->len - 1)->text);
+	}
+}
+
 static void close_table(struct tunable *subject)
 {
 	g_hash_table_unref(((struct table_subject *)subject)->rows);
@@ -191,7 +212,6 @@ struct tunable *table_subject_open(const struct table_request *request, struct o
 		.values = g_array_new(false, false, sizeof(double)),
 		.cells = g_array_new(false, false, sizeof(struct level)),
 	};
-	size_t rows;
 
 	*subject = (struct tunable){ g_intern_string(request->path), space_new(),
 				     .measure = look_up, .close = close_table };
@@ -200,11 +220,6 @@ struct tunable *table_subject_open(const struct table_request *request, struct o
 	    !read_rows(&reader, subject, error))
 		return NULL;
 	index_rows(table, &reader);
-	rows = reader.values->len / subject->goals.count;
-	if (rows > subject->space->listed->len)
-		observer_notice(
-			observer,
-			"%s has %zu rows for %u settings; each setting takes its row that is nearest the median",
-			reader.sheet->name, rows, subject->space->listed->len);
+	explain(subject, &reader, observer);
 	return g_steal_pointer(&subject);
 }
