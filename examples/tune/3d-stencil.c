@@ -53,7 +53,8 @@ bool kernel_is_right(const void *state)
 	for (int plane = 1; plane < N - 1; plane++)
 		for (int i = 1; i < N - 1; i++)
 			for (int j = 1; j < N - 1; j++)
-				if (!agree(grids->new[plane][i][j], weighted_sum(grids, plane, i, j)))
+				if (!agree(grids->new[plane][i][j],
+					   weighted_sum(grids, plane, i, j)))
 					return false;
 	return true;
 }

@@ -34,8 +34,7 @@ int main(void)
 #pragma omp parallel
 	{
 #pragma omp barrier /* so that the threads have started */
-	}
-	start = nanoseconds();
+	} start = nanoseconds();
 	workload_step(state);
 	end = nanoseconds();
 	if (!kernel_is_right(state)) {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Against a stand-in sysfs: two sockets of two cores, numbered alternately, each with two threads. */
+/* Against a stand-in sysfs: two sockets of two cores, numbered alternately, each with two threads.
+ */
 #include "tests/unit/support/unit.h"
 
 #include "user/base/text.h"

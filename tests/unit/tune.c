@@ -73,15 +73,16 @@ static void expect_levels(const char *text, const char *expected)
 
 	assert_non_null(knob);
 	for (size_t i = 0; i < knob->levels->len; i++)
-		g_string_append_printf(levels, "%s%s", i ? "|" : "", level_text(knob_level(knob, i)));
+		g_string_append_printf(levels, "%s%s", i ? "|" : "",
+				       level_text(knob_level(knob, i)));
 	assert_string_equal(levels->str, expected);
 }
 
 static void knobs_take_ranges_powers_and_choices(void **state)
 {
-	static const char *const wrong[] = { "",	  "A",	       "A=",	   "1A=2",   "A=1,,2",
-					     "A=4..1",	  "A=1..4+0",  "A=0..8x2", "A=1..",  "A=1..8:2",
-					     "A=1..8x1",  "A=0..9999999" };
+	static const char *const wrong[] = { "",       "A",	   "A=",       "1A=2",
+					     "A=1,,2", "A=4..1",   "A=1..4+0", "A=0..8x2",
+					     "A=1..",  "A=1..8:2", "A=1..8x1", "A=0..9999999" };
 
 	expect_levels("A=-2..2", "-2|-1|0|1|2");
 	expect_levels("A = 8..30+8", "8|16|24");
@@ -163,8 +164,9 @@ static void run_race(struct fixture *fixture, struct space *space, const char *s
 {
 	struct bench_problem *problem = &fixture->problem;
 
-	problem->subject = (struct tunable){ "problem", space, { 2, { { "x" }, { "y", true } } },
-					     .measure = measure_problem };
+	problem->subject = (struct tunable){
+		"problem", space, { 2, { { "x" }, { "y", true } } }, .measure = measure_problem
+	};
 	problem->asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	fixture->history = history_new(&problem->subject);
 	fixture->race = race_new(searches, 0, 1, NULL);

@@ -184,14 +184,16 @@ static void explain(const struct tunable *subject, const struct reader *reader,
 	const struct space *space = subject->space;
 
 	if (rows > space->listed->len)
-		observer_notice(observer,
-				"%s has %zu rows for %u settings; each setting takes its row that is nearest the median",
-				reader->sheet->name, rows, space->listed->len);
+		observer_notice(
+			observer,
+			"%s has %zu rows for %u settings; each setting takes its row that is nearest the median",
+			reader->sheet->name, rows, space->listed->len);
 	for (size_t i = 0; i < space->knobs->len; i++) {
 		const struct knob *knob = space_knob(space, i);
 
 		if (!knob->ordered && !isnan(knob_level(knob, 0)->number))
-			observer_notice(observer, "%s: column %s holds numbers, but '%s' is taken as a word",
+			observer_notice(observer,
+					"%s: column %s holds numbers, but '%s' is taken as a word",
 					reader->sheet->name, knob->name,
 					knob_level(knob, knob->levels->len - 1)->text);
 	}
