@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#define MOST_INSTRUCTIONS 1000 /* that are listed for a workload */
+#define MOST_INSTRUCTIONS 5000 /* that are listed for a workload */
 
 #define BIN_CHOICES "coarse|fine"
 enum bin_choice {

@@ -6,6 +6,7 @@
 #define DEFAULT_TIMEOUT_SECONDS 5
 #define MOST_STEPS 1000
 #define ENOUGH_ACCESSES 10000000
+#define ENOUGH_TICKS (UINT64_C(1) << 32)
 
 #define FIELD(name) offsetof(struct job, name)
 
@@ -50,7 +51,7 @@ static bool count_accesses(struct trace_sink *sink, G_GNUC_UNUSED const struct a
 	return pilot->accesses < ENOUGH_ACCESSES || fail(error, "that is enough");
 }
 
-/* By the accesses of one step and not by its time, so that every run chooses alike. */
+/* By the accesses of one step, so that runs agree. Its time only matters if it is very slow. */
 static bool choose_steps(struct specimen *specimen, const struct job *job, GError **error)
 {
 	const uint64_t growth = 10;
@@ -66,7 +67,8 @@ static bool choose_steps(struct specimen *specimen, const struct job *job, GErro
 		return false;
 	}
 	while (specimen->operations < MOST_STEPS &&
-	       specimen->operations * growth * pilot.accesses <= ENOUGH_ACCESSES)
+	       specimen->operations * growth * pilot.accesses <= ENOUGH_ACCESSES &&
+	       specimen->operations * growth * specimen->rehearsal->ticks[0] <= ENOUGH_TICKS)
 		specimen->operations *= growth;
 	return specimen->operations == 1 || rehearse_specimen(specimen, job, error);
 }
