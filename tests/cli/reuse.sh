@@ -35,9 +35,10 @@ test_a_list_walk_misses_as_in_cachegrind() {
 	expect_cachegrinds_misses "$WALK" 100 NODES=2000
 }
 
-test_an_archive_misses_as_in_cachegrind() {
+test_archives_miss_as_in_cachegrind() {
 	pmcctl evolve nsga2 --problem dtlz2 --objectives 5 --population-size 100 --generations 40 >points
 	expect_cachegrinds_misses quadtree1 4000 UNUSED points
+	expect_cachegrinds_misses list 4000 UNUSED points
 }
 
 test_matrix_products_miss_as_in_cachegrind() {

@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define STACK_SIZE (1 << 20)
@@ -31,15 +32,40 @@ static void *allocate_pages(size_t size)
 	return pages;
 }
 
+/*
+ * Calls @operation with RSP where the probe has it, and touches nothing else. Near a cache's
+ * capacity, one more line of stack changes the misses by a few in a hundred.
+ */
+static void work_and_exit(const struct pmc_control *control, void *operation, const char *points,
+			  size_t stride, size_t operations)
+{
+	register const char *point __asm__("r12") = points;
+	register uint64_t state __asm__("r13") = control->state;
+	register size_t step __asm__("r14") = stride;
+	register size_t left __asm__("r15") = operations;
+
+	__asm__ volatile("lea -16(%[stack]), %%rsp\n"
+			 "1: mov %[state], %%rdi\n"
+			 "mov %[point], %%rsi\n"
+			 "call *%[operation]\n"
+			 "add %[step], %[point]\n"
+			 "dec %[left]\n"
+			 "jnz 1b\n"
+			 "xor %%edi, %%edi\n"
+			 "mov %[exit], %%eax\n"
+			 "syscall"
+			 : [point] "+r"(point), [left] "+r"(left)
+			 : [state] "r"(state), [step] "r"(step), [operation] "b"(operation),
+			   [stack] "a"(control->stack), [exit] "i"(SYS_exit_group));
+}
+
 static void run(const struct image *image, const struct population *population, size_t operations)
 {
 	size_t stride = population ? population->objectives * sizeof(double) : 0;
 	char *points = allocate_pages(operations * stride + 1);
 	g_autoptr(GHashTable) symbols = symbols_new();
-	void (*operation)(uint64_t state, const void *point);
 	struct instance instance;
 	const GElf_Sym *symbol;
-	uint64_t state;
 
 	if (population)
 		memcpy(points, population->points, operations * stride);
@@ -47,13 +73,12 @@ static void run(const struct image *image, const struct population *population, 
 	symbol = g_hash_table_lookup(symbols, population ? "archive_insert" : "workload_step");
 	instance_lay_out(&instance, image->file, STACK_SIZE, HEAP_SIZE);
 	instance_place(&instance, allocate_pages(instance.offsets[INSTANCE_PARTS]));
-	operation = (void *)instance_address(&instance, symbol->st_value - LINK_BASE);
 	instance_reset(&instance, NULL);
 	instance_call(&instance, image->file->entries.start);
-	state = instance.control->state;
 	if (fork())
-		for (size_t i = 0; i < operations; i++)
-			operation(state, points + i * stride);
+		work_and_exit(instance.control,
+			      instance_address(&instance, symbol->st_value - LINK_BASE), points,
+			      stride, operations);
 	_exit(0);
 }
 

@@ -52,3 +52,5 @@ DEFINE_OWNED(image)
 
 /* What lies at @offset, such as "archive_insert (mine.c:17)". The caller frees it. */
 char *image_locate(const struct image *image, uint64_t offset);
+/* The same for many, and much sooner. The caller frees them with g_strfreev(). */
+char **image_locate_each(const struct image *image, const uint64_t *offsets, size_t count);

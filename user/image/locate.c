@@ -90,15 +90,27 @@ static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t ad
 	return g_strdup_printf("%s (%s:%d)", function, name, line);
 }
 
-char *image_locate(const struct image *image, uint64_t offset)
+char **image_locate_each(const struct image *image, const uint64_t *offsets, size_t count)
 {
 	g_autoptr(Elf) elf = elf_open(image->elf);
 	g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-	uint64_t address = LINK_BASE + offset;
-	char *place = NULL;
-	Dwarf_Die unit;
+	char **places = g_new0(char *, count + 1);
 
-	if (find_unit(dwarf, address, &unit))
-		place = locate_line(image, &unit, address);
-	return place ? place : locate_symbol(image, address, true);
+	for (size_t i = 0; i < count; i++) {
+		uint64_t address = LINK_BASE + offsets[i];
+		Dwarf_Die unit;
+
+		if (find_unit(dwarf, address, &unit))
+			places[i] = locate_line(image, &unit, address);
+		if (!places[i])
+			places[i] = locate_symbol(image, address, true);
+	}
+	return places;
+}
+
+char *image_locate(const struct image *image, uint64_t offset)
+{
+	g_autofree char **places = image_locate_each(image, &offset, 1);
+
+	return places[0];
 }

@@ -6,26 +6,6 @@
 
 #include <math.h>
 
-#define CRITICAL_SHARE 0.9
-
-void document_append(json_t *document, const char *table, json_t *row)
-{
-	if (!json_object_get(document, table))
-		json_object_set_new(document, table, json_array());
-	json_array_append_new(json_object_get(document, table), row);
-}
-
-json_t *rows_matching(const json_t *table, const json_t *like, const char *key)
-{
-	json_t *rows = json_array(), *row;
-	size_t i;
-
-	json_array_foreach(table, i, row)
-		if (json_equal(json_object_get(row, key), json_object_get(like, key)))
-			json_array_append(rows, row);
-	return rows;
-}
-
 char *document_name(const json_t *document)
 {
 	const json_t *rows = json_object_get(document, "workloads"), *row;
@@ -37,35 +17,11 @@ char *document_name(const json_t *document)
 	return g_string_free(name, false);
 }
 
-/* A new row of @table that starts with the members of @head. */
-static json_t *add_row(json_t *document, const char *table, json_t *head)
-{
-	json_t *row = json_copy(head);
-
-	document_append(document, table, row);
-	return row;
-}
-
-static void set_figure(json_t *row, const char *key, double value)
-{
-	json_object_set_new(row, key, json_figure(value));
-}
-
-static void set_text(json_t *row, const char *key, const char *text)
-{
-	json_object_set_new(row, key, json_text(text));
-}
-
-static json_t *head_of(const char *key, const char *text)
-{
-	return json_pack("{so}", key, json_text(text));
-}
-
 void document_add_machines(json_t *document, const GArray *machines)
 {
 	for (size_t i = 0; i < machines->len; i++) {
 		const struct description *machine = &g_array_index(machines, struct description, i);
-		json_auto_t *head = head_of("machine", machine->name);
+		json_auto_t *head = row_new("machine", machine->name);
 
 		for (size_t level = 0; level < description_levels(machine); level++) {
 			bool is_cache = level < machine->cache_count;
@@ -74,33 +30,13 @@ void document_add_machines(json_t *document, const GArray *machines)
 					 : &machine->tlbs[level - machine->cache_count];
 			uint64_t entries = is_cache ? shape->size / machine->line : shape->size;
 			uint64_t unit = is_cache ? machine->line : machine->page;
-			json_t *row = add_row(document, "machines", head);
+			json_t *row = rows_add(document, "machines", head);
 
-			set_text(row, "level", description_level_name(machine, level));
-			set_figure(row, "bytes", entries * unit);
-			set_figure(row, "entries", entries);
-			set_figure(row, "ways", MIN(shape->ways, entries));
+			row_set_text(row, "level", description_level_name(machine, level));
+			row_set_figure(row, "bytes", entries * unit);
+			row_set_figure(row, "entries", entries);
+			row_set_figure(row, "ways", MIN(shape->ways, entries));
 		}
-	}
-}
-
-/* A row for each bin that is not empty. @bins may be NULL. */
-static void add_histogram(json_t *document, const char *table, json_t *head, const uint64_t *bins,
-			  enum bin_choice choice)
-{
-	for (size_t bin = 0, end; bins && bin < BINS; bin = end) {
-		uint64_t count = 0;
-		json_t *row;
-
-		end = bin + (bin && choice == BINS_COARSE ? BINS_AN_OCTAVE : 1);
-		for (size_t i = bin; i < end; i++)
-			count += bins[i];
-		if (!count)
-			continue;
-		row = add_row(document, table, head);
-		set_figure(row, "from", bin_start(bin));
-		set_figure(row, "to", bin_start(end) - 1);
-		set_figure(row, "count", count);
 	}
 }
 
@@ -109,26 +45,31 @@ static void add_workload(json_t *document, json_t *head, const struct analysis *
 {
 	const struct profile *profile = analysis_profile(analysis, 0);
 	const struct specimen *specimen = analysis->specimen;
-	json_t *row = add_row(document, "workloads", head);
+	json_t *row = rows_add(document, "workloads", head);
 	uint64_t bins[BINS] = { 0 }, first_touches = profile->accesses;
 
 	for (size_t distance = 0; distance < profile->reuses->len; distance++) {
 		bins[bin_of(distance)] += g_array_index(profile->reuses, uint64_t, distance);
 		first_touches -= g_array_index(profile->reuses, uint64_t, distance);
 	}
-	add_histogram(document, "histogram", head, bins, view->bins);
-	set_figure(row, "accesses", profile->accesses);
-	set_figure(row, "first_touches", first_touches);
-	set_figure(row, "distinct_lines", profile_distinct_lines(profile));
-	set_figure(row, "line", profile->machine.line);
+	rows_add_histogram(document, "histogram", head, bins, view->bins);
+	row_set_figure(row, "accesses", profile->accesses);
+	row_set_figure(row, "first_touches", first_touches);
+	row_set_figure(row, "distinct_lines", profile_distinct_lines(profile));
+	row_set_figure(row, "line", profile->machine.line);
 	if (!specimen)
 		return;
-	set_figure(row, "operations", specimen->operations);
-	set_text(row, "critical_level", description_level_name(&profile->machine, view->level));
-	set_text(row, "input", specimen->population ? specimen->population->name : NULL);
-	set_text(row, "compiler", specimen->image->compiler);
-	set_text(row, "flags", specimen->image->flags);
-	set_text(row, "image_hash", specimen->image->hash);
+	row_set_figure(row, "operations", specimen->operations);
+	row_set_text(row, "critical_level", description_level_name(&profile->machine, view->level));
+	row_set_text(row, "input", specimen->population ? specimen->population->name : NULL);
+	row_set_text(row, "compiler", specimen->image->compiler);
+	row_set_text(row, "flags", specimen->image->flags);
+	row_set_text(row, "image_hash", specimen->image->hash);
+}
+
+static double per_operation(const struct analysis *analysis, double total)
+{
+	return analysis->specimen ? total / analysis->specimen->operations : NAN;
 }
 
 static void add_levels(json_t *document, json_t *head, const struct analysis *analysis,
@@ -136,19 +77,18 @@ static void add_levels(json_t *document, json_t *head, const struct analysis *an
 {
 	for (size_t level = 0; level < description_levels(&profile->machine); level++) {
 		const struct level_counts *counts = &profile->levels[level];
-		json_t *row = add_row(document, "levels", head);
+		json_t *row = rows_add(document, "levels", head);
 		double misses = profile_misses(profile, level);
 
-		set_text(row, "machine", profile->machine.name);
-		set_text(row, "level", description_level_name(&profile->machine, level));
-		set_figure(row, "misses", misses);
-		set_figure(row, "per_operation",
-			   analysis->specimen ? misses / analysis->specimen->operations : NAN);
-		set_figure(row, "compulsory", counts->misses[MISS_COMPULSORY]);
-		set_figure(row, "capacity", counts->misses[MISS_CAPACITY]);
-		set_figure(row, "conflict", counts->misses[MISS_CONFLICT]);
-		set_figure(row, "write_backs",
-			   level < profile->machine.cache_count ? counts->write_backs : NAN);
+		row_set_text(row, "machine", profile->machine.name);
+		row_set_text(row, "level", description_level_name(&profile->machine, level));
+		row_set_figure(row, "misses", misses);
+		row_set_figure(row, "per_operation", per_operation(analysis, misses));
+		row_set_figure(row, "compulsory", counts->misses[MISS_COMPULSORY]);
+		row_set_figure(row, "capacity", counts->misses[MISS_CAPACITY]);
+		row_set_figure(row, "conflict", counts->misses[MISS_CONFLICT]);
+		row_set_figure(row, "write_backs",
+			       level < profile->machine.cache_count ? counts->write_backs : NAN);
 	}
 }
 
@@ -178,20 +118,22 @@ static uint64_t *curve_misses(const struct profile *profile, const GArray *sizes
 	return misses;
 }
 
-static void add_curve(json_t *document, json_t *head, const struct profile *profile,
+static void add_curve(json_t *document, json_t *head, const struct analysis *analysis,
 		      const struct view *view)
 {
+	const struct profile *profile = analysis_profile(analysis, 0);
 	g_autoptr(GArray) sizes = curve_sizes(profile, view);
 	g_autofree uint64_t *misses = curve_misses(profile, sizes);
 
 	for (size_t i = 0; i < sizes->len; i++) {
-		json_t *row = add_row(document, "curve", head);
+		json_t *row = rows_add(document, "curve", head);
 		double lines = g_array_index(sizes, uint64_t, i);
 
-		set_figure(row, "lines", lines);
-		set_figure(row, "bytes", lines * profile->machine.line);
-		set_figure(row, "misses", misses[i]);
-		set_figure(row, "ratio", (double)misses[i] / profile->accesses);
+		row_set_figure(row, "lines", lines);
+		row_set_figure(row, "bytes", lines * profile->machine.line);
+		row_set_figure(row, "misses", misses[i]);
+		row_set_figure(row, "ratio", (double)misses[i] / profile->accesses);
+		row_set_figure(row, "per_operation", per_operation(analysis, misses[i]));
 	}
 }
 
@@ -202,8 +144,9 @@ void document_add_totals(json_t *document, const struct profile *profile, const 
 	json_t *by_size = json_object();
 
 	for (size_t i = 0; i < sizes->len; i++)
-		set_figure(by_size, interned("%lu", g_array_index(sizes, uint64_t, i)), misses[i]);
-	set_figure(document, "accesses", profile->accesses);
+		row_set_figure(by_size, interned("%lu", g_array_index(sizes, uint64_t, i)),
+			       misses[i]);
+	row_set_figure(document, "accesses", profile->accesses);
 	json_object_set_new(document, "misses", by_size);
 }
 
@@ -214,135 +157,27 @@ static void add_timeline(json_t *document, json_t *head, const struct analysis *
 	for (uint64_t first = 0; first < analysis->specimen->operations; first += analysis->span) {
 		double length = MIN(analysis->span, analysis->specimen->operations - first);
 		const uint64_t *misses = analysis->timeline[first / analysis->span];
-		json_t *row = add_row(document, "timeline", head);
+		json_t *row = rows_add(document, "timeline", head);
 
-		set_figure(row, "first", first);
-		set_figure(row, "operations", length);
+		row_set_figure(row, "first", first);
+		row_set_figure(row, "operations", length);
 		for (size_t level = 0; level < description_levels(machine); level++)
-			set_figure(row, description_level_name(machine, level),
-				   misses[level] / length);
-	}
-}
-
-struct ranked {
-	uint32_t offset;
-	uint64_t misses, accesses;
-	const struct instruction_counts *counts;
-};
-
-static int worst_first(const void *left, const void *right)
-{
-	const struct ranked *a = left, *b = right;
-
-	if (a->misses != b->misses)
-		return a->misses > b->misses ? -1 : 1;
-	return (a->accesses < b->accesses) - (a->accesses > b->accesses);
-}
-
-static GArray *rank_instructions(const struct analysis *analysis, size_t level)
-{
-	const GPtrArray *all = analysis_profile(analysis, 0)->instructions;
-	GArray *ranking = g_array_new(false, false, sizeof(struct ranked));
-
-	for (size_t i = 0; i < all->len; i++) {
-		const struct instruction_counts *counts = all->pdata[i];
-		struct ranked entry;
-
-		if (!counts)
-			continue;
-		entry = (struct ranked){ specimen_offset(analysis->specimen, i),
-					 counts->misses[level], counts->first_touches, counts };
-		for (size_t bin = 0; bin < BINS; bin++)
-			entry.accesses += counts->reuses[bin];
-		g_array_append_val(ranking, entry);
-	}
-	g_array_sort(ranking, worst_first);
-	return ranking;
-}
-
-static void add_instructions(json_t *document, json_t *workload, const struct analysis *analysis,
-			     const struct view *view)
-{
-	const struct profile *profile = analysis_profile(analysis, 0);
-	const struct image *image = analysis->specimen->image;
-	g_autoptr(GArray) ranking = rank_instructions(analysis, view->level);
-	json_auto_t *head = json_copy(workload);
-	double total = profile_misses(profile, view->level), explained = 0;
-
-	if (ranking->len > MOST_INSTRUCTIONS)
-		observer_notice(
-			analysis->specimen->observer,
-			"%s: of %u instructions that touch memory, the %d with most misses are listed",
-			image->name, ranking->len, MOST_INSTRUCTIONS);
-	for (size_t i = 0; i < MIN(ranking->len, MOST_INSTRUCTIONS); i++) {
-		const struct ranked *entry = &g_array_index(ranking, struct ranked, i);
-		g_autofree char *place = image_locate(image, entry->offset);
-		json_t *row;
-
-		set_figure(head, "offset", entry->offset);
-		add_histogram(document, "instruction_histograms", head, entry->counts->reuses,
-			      view->bins);
-		row = add_row(document, "instructions", head);
-		set_text(row, "place", place);
-		set_text(
-			row, "instruction",
-			instruction_text(image_text(image), image->file->text_size, entry->offset));
-		set_figure(row, "accesses", entry->accesses);
-		set_figure(row, "first_touches", entry->counts->first_touches);
-		for (size_t level = 0; level < description_levels(&profile->machine); level++)
-			set_figure(row, description_level_name(&profile->machine, level),
-				   entry->counts->misses[level]);
-		set_figure(row, "share", entry->misses / total);
-		json_object_set_new(row, "critical",
-				    json_boolean(explained < CRITICAL_SHARE * total));
-		explained += entry->misses;
+			row_set_figure(row, description_level_name(machine, level),
+				       misses[level] / length);
 	}
 }
 
 void document_add_analysis(json_t *document, const struct analysis *analysis,
 			   const struct view *view)
 {
-	json_auto_t *head = head_of("workload", analysis->name);
+	json_auto_t *head = row_new("workload", analysis->name);
 
 	add_workload(document, head, analysis, view);
 	for (size_t i = 0; i < analysis->profiles->len; i++)
 		add_levels(document, head, analysis, analysis_profile(analysis, i));
-	add_curve(document, head, analysis_profile(analysis, 0), view);
+	add_curve(document, head, analysis, view);
 	if (!analysis->specimen)
 		return;
 	add_timeline(document, head, analysis);
-	add_instructions(document, head, analysis, view);
-}
-
-void document_add_estimate(json_t *document, const char *workload, const struct estimate *estimate,
-			   const struct view *view)
-{
-	const struct recording *recording = estimate->recording;
-	json_auto_t *head = head_of("workload", workload);
-	json_t *row = add_row(document, "estimates", head);
-
-	set_text(row, "event", recording->event);
-	set_text(row, "clock", recording->counter ? recording->counter : "the sum of the periods");
-	set_figure(row, "samples", recording->samples->len + recording->without_address);
-	set_figure(row, "without_address", recording->without_address);
-	set_figure(row, "l1_hits", estimate->hits);
-	set_figure(row, "elsewhere", estimate->elsewhere);
-	set_figure(row, "used", estimate->used);
-	set_figure(row, "paired", estimate->paired);
-	set_figure(row, "lost", recording->lost);
-	set_figure(row, "instructions", estimate->instructions->len);
-	for (size_t i = 0; i < MIN(estimate->instructions->len, MOST_INSTRUCTIONS); i++) {
-		const struct sampled_instruction *instruction = estimate->instructions->pdata[i];
-		g_autofree char *place = estimate_locate(estimate, instruction);
-
-		set_text(head, "address", interned("0x%lx", instruction->address));
-		set_text(head, "object", instruction->object);
-		add_histogram(document, "estimated_histograms", head, instruction->reuses,
-			      view->bins);
-		row = add_row(document, "estimated_instructions", head);
-		set_figure(row, "offset", estimate->image ? instruction->address : NAN);
-		set_text(row, "place", place);
-		set_figure(row, "samples", instruction->samples);
-		set_figure(row, "unpaired", instruction->unpaired);
-	}
+	document_add_instructions(document, head, analysis, view);
 }

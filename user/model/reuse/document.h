@@ -3,17 +3,8 @@
 #pragma once
 
 #include "user/model/reuse/analysis.h"
+#include "user/model/reuse/rows.h"
 #include "user/model/sampled/estimate.h"
-
-#include <jansson.h>
-
-#define MOST_INSTRUCTIONS 5000 /* that are listed for a workload */
-
-#define BIN_CHOICES "coarse|fine"
-enum bin_choice {
-	BINS_COARSE,
-	BINS_FINE,
-};
 
 /* How much is shown. */
 struct view {
@@ -25,6 +16,10 @@ struct view {
 void document_add_machines(json_t *document, const GArray *machines);
 void document_add_analysis(json_t *document, const struct analysis *analysis,
 			   const struct view *view);
+
+/* A part of that. @workload is a row that names it. */
+void document_add_instructions(json_t *document, json_t *workload, const struct analysis *analysis,
+			       const struct view *view);
 
 /* "accesses", and "misses" by size. */
 void document_add_totals(json_t *document, const struct profile *profile, const struct view *view);
@@ -38,9 +33,3 @@ void document_add_rankings(json_t *document);
 
 /* What it is about, such as "list, quadtree1". The caller frees it. */
 char *document_name(const json_t *document);
-
-/* Appends @row, which it takes over, to the array called @table. */
-void document_append(json_t *document, const char *table, json_t *row);
-
-/* The rows of @table whose member @key equals that of @like, as a new array. */
-json_t *rows_matching(const json_t *table, const json_t *like, const char *key);

@@ -47,11 +47,11 @@ void document_add_rankings(json_t *document)
 			rows_matching(json_object_get(document, "rankings"), level, "level");
 		json_t *order = order_of(rows);
 		json_t *first = json_object_get(json_array_get(earlier, 0), "order");
+		json_auto_t *row =
+			json_pack("{sOsOsosb}", "machine", json_object_get(level, "machine"),
+				  "level", json_object_get(level, "level"), "order", order,
+				  "changed", first && !json_equal(first, order));
 
-		document_append(document, "rankings",
-				json_pack("{sOsOsosb}", "machine",
-					  json_object_get(level, "machine"), "level",
-					  json_object_get(level, "level"), "order", order,
-					  "changed", first && !json_equal(first, order)));
+		rows_add(document, "rankings", row);
 	}
 }

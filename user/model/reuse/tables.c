@@ -2,7 +2,7 @@
 #include "user/model/reuse/tables.h"
 
 #include "user/base/text.h"
-#include "user/model/reuse/document.h"
+#include "user/model/reuse/rows.h"
 #include "user/results/json.h"
 
 #include <string.h>

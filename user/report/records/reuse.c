@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "user/model/reuse/document.h"
+#include "user/model/reuse/rows.h"
 #include "user/model/reuse/tables.h"
 #include "user/report/records.h"
 
@@ -32,23 +32,22 @@ static void add_curves(struct figure *figure, const json_t *data, const char *na
 	}
 }
 
-static void draw_miss_ratio(struct page *page, const json_t *data)
+static void draw_by_size(struct page *page, const json_t *data, const char *title, const char *key,
+			 const char *unit, const char *caption)
 {
 	OWNED(figure)
-	figure = figure_new("Miss ratio", (struct axis){ "cache size (bytes)", SCALE_LOG2 },
-			    (struct axis){ "misses an access", SCALE_LOG });
+	figure = figure_new(title, (struct axis){ "cache size (bytes)", SCALE_LOG2 },
+			    (struct axis){ unit, SCALE_LOG });
 	const json_t *machines = json_object_get(data, "machines"), *level;
 	json_auto_t *levels = rows_matching(machines, json_array_get(machines, 0), "machine");
 	size_t i;
 
-	add_curves(figure, data, "curve", "bytes", "ratio");
+	add_curves(figure, data, "curve", "bytes", key);
 	json_array_foreach(levels, i, level)
 		if (*json_text_at(level, "level") == 'L')
 			figure_rule(figure, json_figure_at(level, "bytes"),
 				    json_text_at(level, "level"));
-	page_figure(
-		page, figure,
-		"The exact misses of a fully associative LRU cache of each size. Where curves cross, the winner depends on the machine.");
+	page_figure(page, figure, caption);
 }
 
 static void draw_timeline(struct page *page, const json_t *data)
@@ -161,7 +160,12 @@ void report_reuse(struct page *page, const json_t *data)
 			page_finding(page, "On %s, the ranking by %s misses changes to %s.",
 				     json_text_at(row, "machine"), json_text_at(row, "level"),
 				     json_text_at(row, "order"));
-	draw_miss_ratio(page, data);
+	draw_by_size(page, data, "Miss ratio", "ratio", "misses an access",
+		     "The exact misses of a fully associative LRU cache of each size.");
+	if (json_array_size(workloads) > 1)
+		draw_by_size(
+			page, data, "Misses by cache size", "per_operation", "misses an operation",
+			"Where curves cross, which workload misses least depends on the machine.");
 	draw_distances(page, data);
 	draw_timeline(page, data);
 	json_array_foreach(workloads ? workloads : json_object_get(data, "estimates"), i, row)
