@@ -3,6 +3,7 @@
 
 #include "user/base/output.h"
 #include "user/cli/jobs.h"
+#include "user/cli/terminal.h"
 #include "user/model/reuse/tables.h"
 #include "user/results/json.h"
 #include "user/results/store.h"
@@ -100,14 +101,6 @@ static bool spares_inputs(const char *path, const struct reuse_request *request,
 	return jobs_spared(jobs, path, error) && output_spares(path, request->trace, error) &&
 	       output_spares(path, request->perf_data, error) &&
 	       output_spares(path, request->machine, error);
-}
-
-static void print_table(void *started, const char *text, const struct table *table)
-{
-	printf("%s%s\n", *(bool *)started ? "\n" : "", text);
-	*(bool *)started = true;
-	if (table)
-		table_print(table, stdout);
 }
 
 static void print_findings(const json_t *document, enum summary_format format)

@@ -102,3 +102,11 @@ void terminal_close(struct terminal *terminal)
 	erase_bar(terminal);
 	g_hash_table_unref(terminal->noticed);
 }
+
+void print_table(void *started, const char *text, const struct table *table)
+{
+	printf("%s%s\n", *(bool *)started ? "\n" : "", text);
+	*(bool *)started = true;
+	if (table)
+		table_print(table, stdout);
+}

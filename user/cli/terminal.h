@@ -3,6 +3,7 @@
 #pragma once
 
 #include "user/base/observer.h"
+#include "user/base/table.h"
 
 #include <stdint.h>
 
@@ -16,3 +17,6 @@ struct terminal {
 
 struct observer *terminal_open(struct terminal *terminal);
 void terminal_close(struct terminal *terminal);
+
+/* A table_viewer for standard output. @started is a bool, false before the first table. */
+void print_table(void *started, const char *text, const struct table *table);

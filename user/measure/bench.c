@@ -92,6 +92,11 @@ bool bench_load(struct bench *bench, const struct job *job, GError **error)
 	return true;
 }
 
+struct population *bench_population(struct bench *bench)
+{
+	return bench->population;
+}
+
 static bool check_job(struct bench *bench, const struct job *job, bool *is_archive, GError **error)
 {
 	return workshop_is_archive(bench->workshop, job, is_archive, error) &&

@@ -41,6 +41,9 @@ bool bench_measure(struct bench *bench, struct trial *trials, size_t count, GErr
 /* Loads the population of @job ahead of bench_measure(), unless the bench holds it already. */
 bool bench_load(struct bench *bench, const struct job *job, GError **error);
 
+/* What bench_load() loaded last, or NULL. It stays the bench's. */
+struct population *bench_population(struct bench *bench);
+
 /* Builds every image that @job may need, and runs nothing. */
 bool bench_prepare(struct bench *bench, const struct job *job, GError **error);
 

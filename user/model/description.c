@@ -10,6 +10,9 @@
 #define SMALLEST_LINE 4
 #define LARGEST_PAGE (1 << 30)
 #define MOST_ENTRIES (1 << 24) /* a cache of 1 GiB */
+#define MOST_CORES 4096
+#define SLOWEST 1e-6
+#define FASTEST 1e7
 
 static bool parse_ways(const struct option_spec *option, const char *text, void *field,
 		       GError **error)
@@ -21,6 +24,29 @@ static bool parse_ways(const struct option_spec *option, const char *text, void 
 	return true;
 }
 
+static bool parse_speed(const struct option_spec *option, const char *text, void *field,
+			GError **error)
+{
+	const double *speed = field;
+
+	if (option_real(option, text, field, NULL) && *speed >= SLOWEST && *speed <= FASTEST)
+		return true;
+	return reject(error,
+		      "'%s' is not a number from %g to %.0f; write it with a point and no unit",
+		      text, SLOWEST, FASTEST);
+}
+
+#define PATH_KEYS(start)                                                                           \
+	{ "bandwidth", .parse = parse_speed, (start) + offsetof(struct path, bandwidth.one) },     \
+		{ "bandwidth-all", .parse = parse_speed,                                           \
+		  (start) + offsetof(struct path, bandwidth.all) },                                \
+		{ "load-cycles", .parse = parse_speed,                                             \
+		  (start) + offsetof(struct path, load_cycles) },                                  \
+	{                                                                                          \
+		"store-cycles", .parse = parse_speed,                                              \
+				(start) + offsetof(struct path, store_cycles)                      \
+	}
+
 #define MACHINE(name) offsetof(struct description, name)
 #define LEVEL(name) offsetof(struct level, name)
 
@@ -28,13 +54,29 @@ static const struct option_spec machine_keys[] = {
 	{ "name", .parse = option_text, MACHINE(name) },
 	{ "line", .parse = option_size, MACHINE(line) },
 	{ "page", .parse = option_size, MACHINE(page) },
+	{ "clock", .parse = parse_speed, MACHINE(clock) },
+	{ "cores", .parse = option_count, MACHINE(cores), 1, MOST_CORES },
+	{ "overlap", OVERLAP_CHOICES, .parse = option_choice, MACHINE(overlap) },
 	{ 0 },
 };
+
+static const struct option_spec peak_keys[] = {
+	{ "scalar", .parse = parse_speed, MACHINE(peaks[PEAK_SCALAR].one) },
+	{ "scalar-all", .parse = parse_speed, MACHINE(peaks[PEAK_SCALAR].all) },
+	{ "simd", .parse = parse_speed, MACHINE(peaks[PEAK_SIMD].one) },
+	{ "simd-all", .parse = parse_speed, MACHINE(peaks[PEAK_SIMD].all) },
+	{ "fma", .parse = parse_speed, MACHINE(peaks[PEAK_FMA].one) },
+	{ "fma-all", .parse = parse_speed, MACHINE(peaks[PEAK_FMA].all) },
+	{ 0 },
+};
+
+static const struct option_spec memory_keys[] = { PATH_KEYS(0), { 0 } };
 
 static const struct option_spec cache_keys[] = {
 	{ "size", .parse = option_size, LEVEL(size) },
 	{ "ways", .parse = parse_ways, LEVEL(ways), 1, MOST_ENTRIES },
 	{ "shared-by", .parse = option_count, LEVEL(shared_by), 1 },
+	PATH_KEYS(LEVEL(path)),
 	{ 0 },
 };
 
@@ -50,10 +92,12 @@ static const struct section {
 	size_t offset;
 } sections[] = {
 	{ "machine", machine_keys },
+	{ "peaks", peak_keys },
 	{ "L1", cache_keys, MACHINE(caches[0]) },
 	{ "L2", cache_keys, MACHINE(caches[1]) },
 	{ "L3", cache_keys, MACHINE(caches[2]) },
 	{ "L4", cache_keys, MACHINE(caches[3]) },
+	{ "memory", memory_keys, MACHINE(memory) },
 	{ "TLB1", tlb_keys, MACHINE(tlbs[0]) },
 	{ "TLB2", tlb_keys, MACHINE(tlbs[1]) },
 	{ "TLB3", tlb_keys, MACHINE(tlbs[2]) },
@@ -241,6 +285,25 @@ const char *description_level_name(const struct description *description, size_t
 			      : interned("TLB%zu", level - caches + 1);
 }
 
+struct path *description_path(const struct description *description, size_t path)
+{
+	return (struct path *)(path < description->cache_count ? &description->caches[path].path
+							       : &description->memory);
+}
+
+const char *description_path_name(const struct description *description, size_t path)
+{
+	return path < description->cache_count ? description_level_name(description, path)
+					       : g_intern_string("memory");
+}
+
+static const char *choice_text(const struct option_spec *key, int choice)
+{
+	g_auto(GStrv) words = g_strsplit(key->value, "|", -1);
+
+	return choice ? g_intern_string(words[choice]) : NULL;
+}
+
 static const char *size_text(uint64_t bytes)
 {
 	static const char *const units[] = { "", "K", "M", "G" };
@@ -258,6 +321,10 @@ static const char *value_text(const struct option_spec *key, const void *field)
 
 	if (key->parse == option_text)
 		return *(const char *const *)field;
+	if (key->parse == option_choice)
+		return choice_text(key, *(const int *)field);
+	if (key->parse == parse_speed)
+		return *(const double *)field ? interned("%.5g", *(const double *)field) : NULL;
 	if (!*number)
 		return NULL;
 	if (key->parse == option_size)

@@ -11,6 +11,8 @@ static const struct record_section {
 	{ "stat", "Whole programs", report_stat },
 	{ "tune", "Tuning", report_tune },
 	{ "reuse", "Reuse distances and simulated caches", report_reuse },
+	{ "roofline", "Roofline", report_roofline },
+	{ "ecm", "ECM model", report_ecm },
 	{},
 };
 
@@ -31,4 +33,12 @@ void report_records(struct page *page, const json_t *records)
 			section->write(page, json_object_get(record, "data"));
 		}
 	}
+}
+
+void report_view(void *page, const char *text, const struct table *table)
+{
+	if (table)
+		page_table(page, text, table);
+	else
+		page_text(page, "%s", text);
 }

@@ -15,3 +15,8 @@ record_writer report_stat;
 
 record_writer report_tune;
 record_writer report_reuse;
+record_writer report_roofline;
+record_writer report_ecm;
+
+/* A table_viewer for a page. */
+void report_view(void *page, const char *text, const struct table *table);

@@ -5,14 +5,6 @@
 
 #define DRAWN_INSTRUCTIONS 4
 
-static void show(void *page, const char *text, const struct table *table)
-{
-	if (table)
-		page_table(page, text, table);
-	else
-		page_text(page, "%s", text);
-}
-
 /* A curve a workload, from two columns of the table @name. */
 static void add_curves(struct figure *figure, const json_t *data, const char *name, const char *x,
 		       const char *y)
@@ -170,5 +162,5 @@ void report_reuse(struct page *page, const json_t *data)
 	draw_timeline(page, data);
 	json_array_foreach(workloads ? workloads : json_object_get(data, "estimates"), i, row)
 		draw_instructions(page, data, row);
-	tables_show_findings(data, show, page);
+	tables_show_findings(data, report_view, page);
 }

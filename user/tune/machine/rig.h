@@ -2,7 +2,7 @@
 /* The machine as the tuner sets and meters it: cores, clock and energy. */
 #pragma once
 
-#include "user/tune/machine/cores.h"
+#include "user/machine/cores.h"
 #include "user/tune/space.h"
 
 #define ALL_CORES SIZE_MAX

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "user/tune/machine/cores.h"
+#include "user/machine/cores.h"
 
 #include "user/machine/sysfs.h"
 

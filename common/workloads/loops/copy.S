@@ -1,0 +1,5 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* A[i] = B[i] on arrays of doubles; -D N sets their length. */
+#include "support/stream_step.h"
+
+	stream_step copy_body, 2

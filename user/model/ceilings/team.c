@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "user/model/ceilings/team.h"
+
+#include "common/workloads/loops/support/stream.h"
+#include "user/backend/shared.h"
+#include "user/machine/machine.h"
+
+#include <immintrin.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <time.h>
+
+#define TRIAL_NANOSECONDS 500000
+#define CACHED_TRIALS 3	     /* in a row; the first fills the cache and wakes the vector units */
+#define CALL_BYTES (1 << 20) /* streamed between two looks at the time */
+#define CALL_PASSES 1000     /* likewise */
+#define LEAST_ROUNDS 2
+#define PAGE 4096
+#define HUGE_PAGE (UINT64_C(2) << 20)
+
+struct member {
+	struct team *team;
+	unsigned int cpu;
+	GThread *thread;
+	char *memory;
+	GError *error;
+
+	double started, ended, work; /* of its last trial */
+};
+
+struct team {
+	struct member *members; /* the first leads, on the caller's thread */
+	size_t count;
+	GArray *drills;
+	uint64_t bytes; /* of each member's memory */
+	double seconds;
+	struct observer *observer;
+	atomic_size_t arrivals;
+	atomic_bool stopped;
+};
+
+static double nanoseconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1e9 + now.tv_nsec;
+}
+
+/* Spins, since waking a thread takes a good part of a trial. False once the team has stopped. */
+static bool meet(struct team *team)
+{
+	size_t everyone = (team->arrivals++ / team->count + 1) * team->count;
+
+	while (team->arrivals < everyone && !team->stopped)
+		_mm_pause();
+	return !team->stopped;
+}
+
+static void run_trial(struct member *member, const struct drill *drill)
+{
+	size_t bytes = drill->arrays ? MAX(drill->bytes / drill->arrays / PAGE, 1) * PAGE : 0;
+	size_t passes = bytes ? CALL_BYTES / drill->bytes + 1 : CALL_PASSES, calls = 0;
+	double *arrays[4], started, ended;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+		arrays[i] = (double *)(member->memory +
+				       (i < drill->arrays ? i * (bytes + STREAM_GAP) : 0));
+	started = nanoseconds_now();
+	do {
+		drill->loop(arrays[0], arrays[1], arrays[2], arrays[3], bytes, passes);
+		calls++;
+		ended = nanoseconds_now();
+	} while (ended - started < TRIAL_NANOSECONDS);
+	member->started = started;
+	member->ended = ended;
+	member->work = (double)calls * passes * MAX(bytes, 1);
+}
+
+/* From the first start to the last end, so that cores which took turns do not seem parallel. */
+static double team_rate(const struct team *team)
+{
+	double started = INFINITY, ended = 0, work = 0;
+
+	for (size_t i = 0; i < team->count; i++) {
+		started = fmin(started, team->members[i].started);
+		ended = fmax(ended, team->members[i].ended);
+		work += team->members[i].work;
+	}
+	return work / (ended - started);
+}
+
+static bool run_drill(struct member *member, struct drill *drill)
+{
+	struct team *team = member->team;
+
+	for (int trial = 0; trial < (drill->cached ? CACHED_TRIALS : 1); trial++) {
+		if (!meet(team))
+			return false;
+		run_trial(member, drill);
+		if (!meet(team))
+			return false;
+		if (member == team->members && (trial || !drill->cached))
+			drill->rate = fmax(drill->rate, team_rate(team));
+	}
+	return true;
+}
+
+static void run_rounds(struct member *member)
+{
+	struct team *team = member->team;
+	size_t drills = team->drills->len;
+	double started = nanoseconds_now();
+
+	for (size_t turn = 0;
+	     run_drill(member, &g_array_index(team->drills, struct drill, turn % drills)); turn++) {
+		double done = fmin((nanoseconds_now() - started) / 1e9 / team->seconds,
+				   (turn + 1.0) / (LEAST_ROUNDS * drills));
+
+		if (member == team->members &&
+		    (done >= 1 || !observer_progress(team->observer, "Measuring the machine", done,
+						     &member->error)))
+			return;
+	}
+}
+
+/* The member touches its memory first, so that it lies on its own node. */
+static void work_pinned(void *data)
+{
+	struct member *member = data;
+	uint64_t bytes = member->team->bytes;
+
+	member->memory = aligned_alloc(HUGE_PAGE, bytes);
+	if (!member->memory) {
+		g_set_error(&member->error, PMC_ERROR, ERROR_FAILED,
+			    "cannot allocate %lu MiB to measure memory", bytes >> 20);
+		return;
+	}
+	madvise(member->memory, bytes, MADV_HUGEPAGE);
+	for (size_t i = 0; i < bytes / sizeof(double); i++)
+		((double *)member->memory)[i] = 1;
+	run_rounds(member);
+	free(member->memory);
+}
+
+static void *work(void *data)
+{
+	struct member *member = data;
+
+	machine_run_on(member->cpu, work_pinned, member, &member->error);
+	member->team->stopped = true;
+	return NULL;
+}
+
+static uint64_t memory_for(const GArray *drills)
+{
+	uint64_t most = 0;
+
+	for (size_t i = 0; i < drills->len; i++)
+		most = MAX(most, g_array_index(drills, struct drill, i).bytes);
+	return (most / HUGE_PAGE + 2) * HUGE_PAGE;
+}
+
+bool team_run(const unsigned int *cpus, size_t count, GArray *drills, double seconds,
+	      struct observer *observer, GError **error)
+{
+	g_autofree struct member *members = g_new0(struct member, count);
+	struct team team = { members, count, drills, memory_for(drills), seconds, observer };
+	bool done = true;
+
+	if (!check_memory(team.bytes * count, "", NULL))
+		return fail(
+			error,
+			"measuring memory takes %lu MiB, more than this machine can spare; use fewer --cores",
+			team.bytes * count >> 20);
+	for (size_t i = 0; i < count; i++)
+		members[i] = (struct member){ &team, cpus[i] };
+	for (size_t i = 1; i < count; i++) {
+		members[i].thread = g_thread_try_new("drills", work, &members[i], &members->error);
+		if (!members[i].thread) {
+			team.stopped = true;
+			break;
+		}
+	}
+	if (!members->error)
+		work(members);
+	for (size_t i = 0; i < count; i++) {
+		if (members[i].thread)
+			g_thread_join(members[i].thread);
+		if (members[i].error && done) {
+			g_propagate_error(error, g_steal_pointer(&members[i].error));
+			done = false;
+		}
+		g_clear_error(&members[i].error);
+	}
+	return done;
+}
