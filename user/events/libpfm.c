@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The library is loaded on demand: linking it would add its relocations to every start. */
 #include "common/pmu/cores.h"
+#include "user/base/on_demand.h"
 #include "user/events/source.h"
 
-#include <dlfcn.h>
 #include <perfmon/pfmlib.h>
 
 #define LIBRARY "libpfm.so.4"
@@ -11,9 +10,6 @@
 #define MAX_TABLES 4096 /* a later library than our header has more than PFM_PMU_MAX */
 #define BOTH_RINGS (SELECT_USER | SELECT_KERNEL)
 #define MAX_CODES 8
-
-#define CALL(self, function, ...)                                                                  \
-	((typeof(function) *)dlsym((self)->library, #function))(__VA_ARGS__)
 
 /* The first that fits the CPU and that the installed library has. A model of 0 is any. */
 static const struct table_name {
@@ -105,7 +101,7 @@ static bool load(struct libpfm *self)
 {
 	if (!self->tried) {
 		self->tried = true;
-		self->library = dlopen(LIBRARY, RTLD_LAZY | RTLD_NODELETE);
+		self->library = on_demand_open(LIBRARY);
 		g_setenv(ENCODE_INACTIVE, "1", true);
 		if (self->library && CALL(self, pfm_initialize) == PFM_SUCCESS)
 			choose_table(self);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/population/sheet/lines.h"
 
+#include "user/base/on_demand.h"
+
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -8,13 +10,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define LIBRARY "libarchive.so.13"
 #define CHUNK_BYTES (1 << 17)
 #define BUFFER_BYTES (MAX_LINE_BYTES + 2 * CHUNK_BYTES) /* UTF-16 can grow by half as UTF-8 */
 #define UTF8_MARK "\xef\xbb\xbf"
 
 static bool reject_damaged(const struct lines *lines, GError **error)
 {
-	const char *cause = archive_error_string(lines->archive);
+	const char *cause = CALL(lines, archive_error_string, lines->archive);
 
 	return reject(error, "%s: cannot be read to its end (%s); is it damaged or cut short?",
 		      lines->name, cause ? cause : "decompression failed");
@@ -46,7 +49,7 @@ static bool read_chunk(struct lines *lines, GError **error)
 		return reject(error, "%s:%zu: the line is longer than the limit of 1 MiB",
 			      lines->name, lines->number + 1);
 	lines->next = memmove(lines->buffer, lines->next, kept);
-	got = archive_read_data(lines->archive, lines->buffer + kept, CHUNK_BYTES);
+	got = CALL(lines, archive_read_data, lines->archive, lines->buffer + kept, CHUNK_BYTES);
 	if (got < 0)
 		return reject_damaged(lines, error);
 	lines->end = lines->buffer + kept + got;
@@ -91,16 +94,21 @@ static bool open_decompressor(struct lines *lines, GError **error)
 	struct archive_entry *entry;
 	int status;
 
-	lines->archive = archive_read_new();
-	archive_read_support_filter_gzip(lines->archive);
-	archive_read_support_filter_xz(lines->archive);
-	archive_read_support_filter_bzip2(lines->archive);
-	archive_read_support_filter_zstd(lines->archive);
-	archive_read_support_format_empty(lines->archive);
-	archive_read_support_format_raw(lines->archive);
-	if (archive_read_open_fd(lines->archive, lines->descriptor, CHUNK_BYTES) < ARCHIVE_WARN)
+	lines->library = on_demand_open(LIBRARY);
+	if (!lines->library)
+		return fail(error, "reading %s needs libarchive; install it (%s)", lines->name,
+			    dlerror());
+	lines->archive = CALL(lines, archive_read_new);
+	CALL(lines, archive_read_support_filter_gzip, lines->archive);
+	CALL(lines, archive_read_support_filter_xz, lines->archive);
+	CALL(lines, archive_read_support_filter_bzip2, lines->archive);
+	CALL(lines, archive_read_support_filter_zstd, lines->archive);
+	CALL(lines, archive_read_support_format_empty, lines->archive);
+	CALL(lines, archive_read_support_format_raw, lines->archive);
+	if (CALL(lines, archive_read_open_fd, lines->archive, lines->descriptor, CHUNK_BYTES) <
+	    ARCHIVE_WARN)
 		return reject_damaged(lines, error);
-	status = archive_read_next_header(lines->archive, &entry);
+	status = CALL(lines, archive_read_next_header, lines->archive, &entry);
 	if (status == ARCHIVE_EOF)
 		return reject(error, "%s: is empty", lines->name);
 	return status >= ARCHIVE_WARN || reject_damaged(lines, error);
@@ -126,7 +134,8 @@ bool lines_open(struct lines *lines, const char *path, GError **error)
 
 void lines_close(struct lines *lines)
 {
-	archive_read_free(lines->archive);
+	if (lines->archive)
+		CALL(lines, archive_read_free, lines->archive);
 	if (lines->descriptor >= 0)
 		close(lines->descriptor);
 	if (lines->from_utf16) {
@@ -169,5 +178,6 @@ double lines_progress(const struct lines *lines)
 {
 	if (!lines->file_size)
 		return 0;
-	return MIN(1, (double)archive_filter_bytes(lines->archive, -1) / lines->file_size);
+	return MIN(1, (double)CALL(lines, archive_filter_bytes, lines->archive, -1) /
+			      lines->file_size);
 }

@@ -17,6 +17,7 @@ struct span {
 struct lines {
 	const char *name;
 	size_t number; /* of the line last given, from 1 */
+	void *library;
 	struct archive *archive;
 	int descriptor;
 	int64_t file_size; /* 0 for a pipe */
