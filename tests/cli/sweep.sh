@@ -86,6 +86,7 @@ test_a_failed_point_is_recorded_and_the_rest_go_on() {
 	echo 'void workload_step(void *state) { misspelt = 1; }' >broken.c
 	write_sweep 'workload = crashes.c broken.c empty'
 	expect_error 1 '2 of 3 points failed' pmcctl sweep study.ini -o db
+	expect_match 'Will fail: study.ini:5: .*broken.c' stderr
 	expect_equal '1 1 1' "$(rows db runs) $(rows db "failures WHERE message LIKE '%bad address%'") $(
 		rows db "failures WHERE message LIKE '%misspelt%'")"
 	echo 'void workload_step(void *state) {}' | tee crashes.c >broken.c
@@ -165,11 +166,17 @@ test_ctrl_c_records_no_failure() {
 	[ ! -e db ] || expect_equal 0 "$(rows db failures)"
 }
 
-test_a_file_that_is_not_ours_is_refused_untouched() {
+test_a_file_that_is_not_ours_or_is_newer_is_refused_untouched() {
 	write_seeds 1
 	cp study.ini before
 	expect_error 2 'not a pmcbench results file' pmcctl sweep study.ini -o study.ini
 	cmp study.ini before
+	expect_sweep '2 measured'
+	sqlite3 db 'PRAGMA user_version = 2'
+	cp db before
+	write_seeds 2
+	expect_error 2 'newer than this pmcctl' pmcctl sweep study.ini -o db
+	cmp db before
 }
 
 test_prepared_images_need_no_compiler() {

@@ -29,6 +29,34 @@ test_each_macro_is_an_axis() {
 		"$(points 'workload = empty' 'define = A=1 5' 'define = B=x B=y')"
 }
 
+test_a_macro_takes_words_and_negative_numbers() {
+	expect_equal 'empty --define T=float|empty --define T=double' "$(points 'workload = empty' 'define = T = float double')"
+	expect_equal 'empty --define N=-1|empty --define N=0' "$(points 'workload = empty' 'define = N=-1..0')"
+	expect_equal 'empty --define FAST|empty --define SLOW' "$(points 'workload = empty' 'define = FAST SLOW')"
+}
+
+test_quoted_text_stays_as_it_is() {
+	expect_equal "empty --define 'S=a, b ; 1 .. 2 #c'" "$(points 'workload = empty' 'define = "S=a, b ; 1 .. 2 #c" # why')"
+}
+
+test_a_flag_that_is_off_is_left_out() {
+	expect_equal 'empty|empty --privileged' "$(points 'workload = empty' 'privileged = no yes')"
+}
+
+test_an_empty_section_has_the_shared_points() {
+	expect_equal 'list|list --cflags -O3' "$(points 'workload = list' '[sweep plain]' '[sweep tuned]' 'cflags = -O3')"
+	expect_equal list "$(points 'workload = list' '[sweep a]' '[sweep b]' 'cflags =')"
+}
+
+test_the_spelling_of_the_sweep_file_changes_no_point() {
+	local file
+	echo '1 2' >data
+	points 'workload = list' 'population = data' >/dev/null
+	for file in ./study.ini "$PWD/study.ini" ../work/study.ini; do
+		expect_equal 'list --population data' "$(pmcctl sweep "$file" -n)"
+	done
+}
+
 test_flags_and_assembly_take_one_value_a_line() {
 	expect_equal "empty --cflags '-O3 -g0'|empty" "$(points 'workload = empty' 'cflags = -O3 -g0' 'cflags =')"
 	expect_equal "asm --asm 'nop ; nop'|asm --asm 'add rax, 1'" "$(points 'asm = nop ; nop' 'asm = add rax, 1')"
@@ -63,6 +91,9 @@ test_a_mistake_is_reported_with_its_line_before_anything_runs() {
 	expect_mistake 'not a whole number' 'workload = list' 'repeat = 1 many'
 	expect_mistake 'spaces, not commas' 'workload = list' 'repeat = 1, 2'
 	expect_mistake 'spaces, not commas' 'workload = list, array'
+	expect_mistake 'spaces, not commas' 'workload = list' 'define = N=1, 2'
+	expect_mistake "add 'asm'" 'workload = empty' 'asm = nop'
+	expect_mistake 'is neither' 'workload = list' '[swep]'
 	expect_mistake 'must rise' 'workload = list' 'shuffle = 9..1'
 	expect_mistake 'has no value' 'workload = list' 'repeat ='
 	expect_mistake 'no file matches' 'workload = list' 'population = absent*.csv'

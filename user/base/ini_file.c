@@ -8,8 +8,24 @@ struct reading {
 	char **lines;
 	unsigned int line; /* how many inih has had */
 	const char *value; /* of the last of them */
+	bool with_headings;
 	GArray *entries;
 };
+
+static const char *lower_case(const char *text)
+{
+	g_autofree char *lower = g_ascii_strdown(text, -1);
+
+	return g_intern_string(g_strstrip(lower));
+}
+
+static void add_heading(struct reading *reading, const char *line)
+{
+	g_autofree char *name = g_strndup(line + 1, strcspn(line + 1, "]"));
+	struct ini_entry entry = { lower_case(name), "", "", reading->line };
+
+	g_array_append_val(reading->entries, entry);
+}
 
 /* inih cuts long lines and takes ';' for a comment, so it sees a line only as far as its value. */
 static char *next_line(char *buffer, int size, void *context)
@@ -22,18 +38,13 @@ static char *next_line(char *buffer, int size, void *context)
 		return NULL;
 	reading->line++;
 	g_strstrip(line);
+	if (*line == '[' && reading->with_headings)
+		add_heading(reading, line);
 	length = strcspn(line, *line == '[' ? "" : "=:");
 	length += line[length] != '\0';
 	reading->value = line + length + strspn(line + length, " \t");
 	g_strlcpy(buffer, line, MIN((size_t)size, length + 1));
 	return buffer;
-}
-
-static const char *lower_case(const char *text)
-{
-	g_autofree char *lower = g_ascii_strdown(text, -1);
-
-	return g_intern_string(g_strstrip(lower));
 }
 
 static int add_entry(void *context, const char *section, const char *key,
@@ -47,10 +58,10 @@ static int add_entry(void *context, const char *section, const char *key,
 	return true;
 }
 
-GArray *ini_file_read(const char *path, GError **error)
+static GArray *read_entries(const char *path, bool with_headings, GError **error)
 {
 	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct ini_entry));
-	struct reading reading = { .entries = entries };
+	struct reading reading = { .with_headings = with_headings, .entries = entries };
 	g_autoptr(GError) cause = NULL;
 	g_autofree char *text = NULL;
 	g_autoptr(GString) plain = NULL;
@@ -79,11 +90,24 @@ GArray *ini_file_read(const char *path, GError **error)
 	return NULL;
 }
 
+GArray *ini_file_read(const char *path, GError **error)
+{
+	return read_entries(path, false, error);
+}
+
+GArray *ini_file_read_with_headings(const char *path, GError **error)
+{
+	return read_entries(path, true, error);
+}
+
 char *ini_strip_comment(const char *value)
 {
 	const char *end = value;
 
-	while (*end && !(strchr("#;", *end) && (end == value || g_ascii_isspace(end[-1]))))
-		end++;
+	while (*end && !(strchr("#;", *end) && (end == value || g_ascii_isspace(end[-1])))) {
+		const char *closing = strchr("\"'", *end) ? strchr(end + 1, *end) : NULL;
+
+		end = (closing ? closing : end) + 1;
+	}
 	return g_strchomp(g_strndup(value, end - value));
 }

@@ -14,5 +14,8 @@ struct ini_entry {
 /* An array of struct ini_entry. Lines may be indented, and of any length. */
 GArray *ini_file_read(const char *path, GError **error);
 
-/* @value without a comment that follows a space. The caller frees it. */
+/* The same, and for each heading an entry whose key is "", so that an empty section shows. */
+GArray *ini_file_read_with_headings(const char *path, GError **error);
+
+/* @value without a comment that follows a space, outside quotes. The caller frees it. */
 char *ini_strip_comment(const char *value);

@@ -6,7 +6,12 @@
 #include "user/job/job.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* Starts a regular expression. */
+#define OUTSIDE_QUOTES "(?:\"[^\"]*\"|'[^']*')(*SKIP)(*FAIL)|"
+#define NOT_COMMAS "values are separated by spaces, not commas"
 
 enum key_trait {
 	WHOLE_LINE = 1 << 0, /* one value a line */
@@ -57,6 +62,9 @@ static bool add_choice(const struct line *line, const char *written, const char 
 
 	if (strcmp(line->key, WORKLOAD_KEY) != 0 && !job_set(&scratch, line->key, value, error))
 		return false;
+	/* A flag that is off is one left out, as on the command line. */
+	if (!strcmp(line->key, "privileged") && !scratch.privileged)
+		choice.value = "";
 	g_array_append_val(line->choices, choice);
 	return true;
 }
@@ -105,15 +113,17 @@ static bool add_path(const struct line *line, const char *pattern, GError **erro
 	return add_choice(line, pattern, pattern, error);
 }
 
-/* In "SIZE=1 5 10", the numbers are values of SIZE. The caller frees the result. */
+/* In "SIZE=1 5 MAX", all three are values of SIZE. The caller frees the result. */
 static char *complete_word(const struct line *line, const char *word)
 {
 	const GArray *choices = line->choices;
 	const char *previous;
 
-	if (!(line->traits & NAMED) || !choices->len || !strchr("0123456789+-.", *word))
+	if (!(line->traits & NAMED) || !choices->len || strchr(word, '='))
 		return g_strdup(word);
 	previous = g_array_index(choices, struct choice, choices->len - 1).value;
+	if (!strchr(previous, '=') && !strchr("0123456789+-.", *word))
+		return g_strdup(word);
 	return g_strdup_printf("%.*s=%s", (int)strcspn(previous, "="), previous, word);
 }
 
@@ -122,20 +132,21 @@ static bool add_word(const struct line *line, const char *typed, GError **error)
 {
 	g_autofree char *word = complete_word(line, typed);
 	g_auto(GStrv) parts =
-		g_regex_split_simple("^([\\w-]+=|)(\\d+)\\.\\.(\\d+)$", word, G_REGEX_RAW, 0);
-	uint64_t first, last;
+		g_regex_split_simple("^([\\w-]+=|)(-?\\d+)\\.\\.(-?\\d+)$", word, G_REGEX_RAW, 0);
+	int64_t first, last;
 
 	if (line->traits & PATH)
 		return add_path(line, word, error);
 	if (g_strv_length(parts) <= 1)
 		return add_choice(line, word, word, error);
-	if (!g_ascii_string_to_unsigned(parts[2], 10, 0, INT64_MAX, &first, NULL) ||
-	    !g_ascii_string_to_unsigned(parts[3], 10, first, first + SWEEP_MAX_POINTS - 1, &last,
-					NULL))
+	if (!g_ascii_string_to_signed(parts[2], 10, INT64_MIN, INT64_MAX - SWEEP_MAX_POINTS, &first,
+				      NULL) ||
+	    !g_ascii_string_to_signed(parts[3], 10, first, first + SWEEP_MAX_POINTS - 1, &last,
+				      NULL))
 		return reject(error, "the range %s must rise, and hold at most %d values", word,
 			      SWEEP_MAX_POINTS);
-	for (uint64_t number = first; number <= last; number++) {
-		g_autofree char *value = g_strdup_printf("%s%lu", parts[1], number);
+	for (int64_t number = first; number <= last; number++) {
+		g_autofree char *value = g_strdup_printf("%s%ld", parts[1], number);
 
 		if (!add_choice(line, value, value, error))
 			return false;
@@ -143,21 +154,26 @@ static bool add_word(const struct line *line, const char *typed, GError **error)
 	return true;
 }
 
-/* As a shell splits them, but that "a, b" and "1 .. 9" are each one word. */
+/* As a shell splits them, but that "a, b", "N = 1" and "1 .. 9" are each one word. */
 static bool add_words(const struct line *line, const char *text, GError **error)
 {
 	g_autoptr(GRegex) joint =
-		g_regex_new("\\s*(,|(?<=[\\d\\s])\\.\\.(?=[\\d\\s]))\\s*", G_REGEX_RAW, 0, NULL);
+		g_regex_new(OUTSIDE_QUOTES "\\s*(,|(?<=\\s)=|(?<=[\\d\\s])\\.\\.(?=[\\d\\s]))\\s*",
+			    G_REGEX_RAW, 0, NULL);
 	g_autofree char *joined = g_regex_replace(joint, text, -1, 0, "\\1", 0, NULL);
 	g_auto(GStrv) words = NULL;
 
+	/* Any text is a macro's value, so nothing later would notice. */
+	if (!strcmp(line->key, "define") &&
+	    g_regex_match_simple(OUTSIDE_QUOTES ",\\s", text, G_REGEX_RAW, 0))
+		return reject(error, NOT_COMMAS "; quote one that holds both");
 	if (!g_shell_parse_argv(joined, NULL, &words, NULL))
 		return reject(error, "a quote is not closed");
 	for (char **word = words; *word; word++) {
 		if (add_word(line, *word, error))
 			continue;
 		if (strchr(*word, ','))
-			g_prefix_error(error, "values are separated by spaces, not commas: ");
+			g_prefix_error(error, NOT_COMMAS ": ");
 		return false;
 	}
 	return true;
@@ -196,12 +212,12 @@ static bool check_names(const struct ini_entry *entry, const char *key, GError *
 	static const char *const outputs[] = { "output", "format", "samples", "front", NULL };
 	struct suggestion suggestion = { key };
 
-	if (!*entry->section)
+	if (!*entry->section && *key)
 		return reject(error, "%s comes before the line [sweep]", key);
 	if (strcmp(entry->section, "sweep") != 0 && !g_str_has_prefix(entry->section, "sweep "))
 		return reject(error, "the section [%s] is neither [sweep] nor [sweep NAME]",
 			      entry->section);
-	if (!strcmp(key, WORKLOAD_KEY))
+	if (!*entry->key || !strcmp(key, WORKLOAD_KEY))
 		return true;
 	if (g_strv_contains(outputs, key))
 		return reject(
@@ -247,8 +263,13 @@ static bool add_entry(GArray *axes, const struct ini_entry *entry, const char *f
 	g_autoptr(GArray) choices = g_array_new(false, false, sizeof(struct choice));
 	const char *key = g_intern_string(entry->key + strspn(entry->key, "-"));
 	struct line line = { folder, key, entry->line, traits_of(key), choices };
+	struct choice heading = { key, "", "", entry->line };
 
-	if (!check_names(entry, key, error) || !add_values(&line, entry->value, error))
+	if (!check_names(entry, key, error))
+		return false;
+	if (!*entry->key)
+		g_array_append_val(choices, heading);
+	else if (!add_values(&line, entry->value, error))
 		return false;
 	add_axis(axes, entry->section, choices);
 	return true;
@@ -259,12 +280,27 @@ static void axis_clear(void *axis)
 	g_array_unref(((struct axis *)axis)->choices);
 }
 
+/*
+ * "", or ending with a slash. Results name their files by it, so it must not depend on whether
+ * @path was typed as "a.ini", "./a.ini" or in full.
+ */
+static char *folder_of(const char *path)
+{
+	g_autofree char *typed = g_path_get_dirname(path);
+	g_autofree char *folder = realpath(typed, NULL), *here = realpath(".", NULL);
+	g_autofree char *full = g_build_filename(folder ? folder : typed, "/", NULL);
+	g_autofree char *prefix = g_build_filename(here ? here : ".", "/", NULL);
+
+	if (g_str_has_prefix(full, prefix))
+		return g_strdup(full + strlen(prefix));
+	return g_build_filename(typed, "/", NULL);
+}
+
 GArray *axes_read(const char *path, GError **error)
 {
-	g_autoptr(GArray) entries = ini_file_read(path, error);
+	g_autoptr(GArray) entries = ini_file_read_with_headings(path, error);
 	g_autoptr(GArray) axes = g_array_new(false, false, sizeof(struct axis));
-	const char *slash = strrchr(path, '/');
-	g_autofree char *folder = g_strndup(path, slash ? slash + 1 - path : 0);
+	g_autofree char *folder = folder_of(path);
 
 	if (!entries)
 		return NULL;

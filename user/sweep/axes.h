@@ -20,7 +20,10 @@ struct axis {
 	GArray *choices; /* of struct choice, all of one key; never empty */
 };
 
-/* An array of struct axis, in the file's order. Every value is one that its option accepts. */
+/*
+ * An array of struct axis, in the file's order. Every value is one that its option accepts.
+ * Each section starts with its heading, an axis whose key is "".
+ */
 GArray *axes_read(const char *path, GError **error);
 
 /* A repeated key adds values to its axis. But each macro, parameter or folder is an axis. */

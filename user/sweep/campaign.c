@@ -84,8 +84,24 @@ static double point_work(const struct point *point)
 	       (point->job.at.given ? JOB_USUAL_REPEATS : job_repeats(&point->job));
 }
 
+/* Said at the start, since the point's turn may be hours away. @told holds what has been said. */
+static void warn_if_unbuilt(const struct campaign *campaign, const struct sweep *sweep,
+			    const struct point *point, GHashTable *told)
+{
+	g_autoptr(GError) fault = NULL;
+
+	if (workshop_image(bench_workshop(campaign->bench), &point->job, point->objectives,
+			   IMAGE_MEASURED, &fault) ||
+	    !g_hash_table_add(told, g_strdup(fault->message)))
+		return;
+	point_blame(sweep, point, WORKLOAD_KEY, &fault);
+	observer_notice(campaign->observer, "Will fail: %s", fault->message);
+}
+
 static bool find_tasks(struct campaign *campaign, const struct sweep *sweep, GError **error)
 {
+	g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
 	for (size_t i = 0; i < sweep->points->len; i++) {
 		const struct point *point = sweep->points->pdata[i];
 		g_autofree char *key = point_key(point, campaign->bench);
@@ -98,6 +114,7 @@ static bool find_tasks(struct campaign *campaign, const struct sweep *sweep, GEr
 		if (!stored) {
 			struct task task = { point, g_steal_pointer(&key) };
 
+			warn_if_unbuilt(campaign, sweep, point, told);
 			g_array_append_val(campaign->tasks, task);
 			campaign->work += point_work(point);
 		}
@@ -224,9 +241,10 @@ bool sweep_run(struct sweep *sweep, struct store *store, struct observer *observ
 	/* A shard with no points still leaves a file to merge. */
 	if (!sweep->points->len && !(store_begin(store, error) && store_commit(store, error)))
 		return false;
-	observer_notice(observer, "%u points: %zu measured, %u already done, %zu failed",
-			sweep->points->len, tasks->len - campaign.failed,
-			sweep->points->len - tasks->len, campaign.failed);
+	observer_notice(observer, "%u point%s: %zu measured, %u already done, %zu failed",
+			sweep->points->len, sweep->points->len == 1 ? "" : "s",
+			tasks->len - campaign.failed, sweep->points->len - tasks->len,
+			campaign.failed);
 	return !campaign.failed ||
 	       fail(error, "%zu of %u points failed; the same command tries them again",
 		    campaign.failed, sweep->points->len);

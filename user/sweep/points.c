@@ -56,7 +56,7 @@ static char *label_choices(const GPtrArray *choices, bool (*wanted)(const char *
 	for (size_t i = 0; i < choices->len; i++) {
 		const struct choice *choice = choices->pdata[i];
 
-		if (wanted(choice->key))
+		if (*choice->value && wanted(choice->key))
 			g_string_append_printf(label, "%s=%s\n", choice->key, choice->written);
 	}
 	return g_string_free(label, false);
@@ -168,25 +168,39 @@ static bool overridden(const struct sweep *sweep, const struct axis *shared, con
 	return false;
 }
 
+static bool offers_snippet(const struct axis *workloads)
+{
+	for (size_t i = 0; i < workloads->choices->len; i++)
+		if (!strcmp(axis_choice(workloads, i)->value, SNIPPET_WORKLOAD))
+			return true;
+	return false;
+}
+
 /* A section has its own axes, and those of [sweep] that it does not name. */
 static bool expand_section(struct expansion *expansion, const struct axis *first, GError **error)
 {
 	const struct sweep *sweep = expansion->sweep;
 	g_autoptr(GPtrArray) axes = g_ptr_array_new();
-	bool has_workload = false;
+	const struct axis *workloads = NULL, *snippets = NULL;
 
 	for (size_t i = 0; i < sweep->axes->len; i++) {
 		const struct axis *axis = axis_at(sweep, i);
 		const char *key = axis_choice(axis, 0)->key;
+		bool is_inherited = !strcmp(axis->section, SHARED_SECTION) &&
+				    !overridden(sweep, axis, first->section);
 
-		if (axis->section != first->section &&
-		    (strcmp(axis->section, SHARED_SECTION) != 0 ||
-		     overridden(sweep, axis, first->section)))
+		if (!*key || (axis->section != first->section && !is_inherited))
 			continue;
 		g_ptr_array_add(axes, (void *)axis);
-		has_workload |= !strcmp(key, WORKLOAD_KEY) || !strcmp(key, "asm");
+		if (!strcmp(key, WORKLOAD_KEY))
+			workloads = axis;
+		else if (!strcmp(key, "asm"))
+			snippets = axis;
 	}
-	if (!has_workload)
+	if (workloads && snippets && !offers_snippet(workloads))
+		return reject(error, "%s:%u: nothing would measure this; add '%s' to the workloads",
+			      sweep->path, axis_choice(snippets, 0)->line, SNIPPET_WORKLOAD);
+	if (!workloads && !snippets)
 		return reject(error,
 			      "%s:%u: [%s] has no workload; add a line such as 'workload = list'",
 			      sweep->path, axis_choice(first, 0)->line, first->section);

@@ -161,7 +161,7 @@ static bool preview_apparatus(const struct sweep *sweep, struct point *point, st
 	if (!schedule)
 		return point_blame(sweep, point, "events", error);
 	machine_describe(&machine, backend->cpu);
-	g_string_printf(apparatus, "%s\n%s\n", backend->name, machine.cpu);
+	g_string_printf(apparatus, "%s\n%s\n%d\n", backend->name, machine.cpu, machine.emulated);
 	for (size_t i = 0; i < schedule->event_count; i++) {
 		g_string_append_printf(apparatus, "%s\n", schedule->events[i].encoding);
 		point->counts_costs |= schedule->events[i].kind == EVENT_COST;
@@ -212,7 +212,8 @@ bool sweep_list(struct sweep *sweep, FILE *stream, struct observer *observer, GE
 
 		fprintf(stream, "%s\n", arguments);
 	}
-	observer_notice(observer, "%u points", sweep->points->len);
+	observer_notice(observer, "%u point%s", sweep->points->len,
+			sweep->points->len == 1 ? "" : "s");
 	if (obstacle)
 		observer_notice(observer, "They cannot run here yet: %s", obstacle->message);
 	return true;
