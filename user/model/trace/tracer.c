@@ -193,13 +193,14 @@ static bool follow(struct tracer *tracer, const struct runner_task *task, GError
 
 	if (!process)
 		return false;
-	while (!tracer->area->finished) {
+	/* A short trace may have finished already, and its records still wait. */
+	do {
 		if (!runner_await(process, error))
 			return report->state == RUNNER_CRASHED &&
 			       explain_crash(tracer, report, error);
 		if (!read_records(tracer, error))
 			return false;
-	}
+	} while (!tracer->area->finished);
 	return report->digest == specimen->rehearsal->digest ||
 	       fail(error, "%s ended with one front when rehearsed and another when traced",
 		    specimen->image->name);
