@@ -41,6 +41,15 @@ test_the_command_of_the_costliest_insert_isolates_it() {
 	expect_match '^list,199,199,' paper/comparisons-by-insert.csv
 }
 
+test_very_many_generations_are_drawn_in_stages() {
+	seq 32000 >points
+	pmcctl run list --population points --generation-size 1 -e comparisons -o results.db >/dev/null
+	pmcctl report results.db -o page --figures paper
+	expect_equal 321 "$(wc -l <paper/comparisons-by-generation.csv)"
+	expect_match '^list,49.5,0.99,' paper/comparisons-by-generation.csv
+	expect_match '^list,31949.5,1,' paper/comparisons-by-generation.csv
+}
+
 test_names_stay_text_everywhere() {
 	# shellcheck disable=SC2016 # nothing may expand them
 	local name='=`touch ran`<script>"'\''@x&#60;%n\_{'

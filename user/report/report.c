@@ -13,6 +13,10 @@ static void write_records(struct dossier *dossier)
 {
 	json_auto_t *records = load_records(dossier->store, NULL, &dossier->error);
 
+	/* In the order in which the study numbered their colours. */
+	for_each(const struct scenario, scenario, dossier->study->scenarios)
+		for_each(const struct entrant, entrant, scenario->entrants)
+			page_colour(dossier->page, entrant->label);
 	report_records(dossier->page, records);
 }
 

@@ -201,6 +201,8 @@ struct comparison contest_compare(const struct contest *contest, const struct en
 	difference = contest->inputs->len == 1 ? differ_by_repeats(&a, &b, &comparison)
 					       : differ_by_seeds(&a, &b, &comparison);
 	exact = a.exact && difference.variance == 0;
+	if (exact && contest->inputs->len == 1)
+		comparison.p = NAN;
 	margin = exact ? contest->exact_margin : contest->margin;
 	if (has_ratio) {
 		comparison.ratio = exponential(estimate_interval(difference));

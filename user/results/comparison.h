@@ -27,7 +27,7 @@ enum finding finding_of(struct estimate difference, double margin);
 struct comparison {
 	enum finding finding;
 	struct interval ratio; /* NaN where a cost is not positive */
-	double p;	       /* over seeds, Wilcoxon's; over repeats, Yuen's */
+	double p;	       /* over seeds, Wilcoxon's; over repeats, Yuen's; NaN if exact */
 	double effect;	       /* rank-biserial: 1 is always dearer, -1 always cheaper */
 };
 

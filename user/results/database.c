@@ -239,12 +239,18 @@ static void finalize(void *statement)
 	sqlite3_finalize(statement);
 }
 
+static void unref_bytes(void *bytes)
+{
+	g_bytes_unref(bytes);
+}
+
 struct store *store_open(const char *path, enum store_access access, GError **error)
 {
 	OWNED(store) store = g_new0(struct store, 1);
 
 	store->path = g_strdup(path);
 	store->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+	store->generations = g_hash_table_new_full(NULL, NULL, NULL, unref_bytes);
 	if (!check_path(path, access, error))
 		return NULL;
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -262,6 +268,7 @@ void store_free(struct store *store)
 {
 	disconnect(store);
 	g_hash_table_unref(store->statements);
+	g_hash_table_unref(store->generations);
 	g_clear_error(&store->error);
 	g_free(store->path);
 	g_free(store);

@@ -16,8 +16,9 @@ extern const char results_schema[];
 
 struct store {
 	char *path;
-	sqlite3 *connection;	/* NULL until the file exists */
-	GHashTable *statements; /* prepared, by their SQL */
+	sqlite3 *connection;	 /* NULL until the file exists */
+	GHashTable *statements;	 /* prepared, by their SQL */
+	GHashTable *generations; /* GBytes by run, for the long runs that load_samples() read */
 	GError *error;
 	unsigned int depth; /* of store_begin() */
 	bool created;	    /* by this store */

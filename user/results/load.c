@@ -3,6 +3,7 @@
 
 #include "user/results/arrays.h"
 
+#define MANY_GENERATIONS 10000
 #define LARGEST_COUNT (UINT64_C(1) << 48)
 
 /* Hands out the columns of a row from left to right. */
@@ -225,12 +226,30 @@ static void read_samples(struct store *store, int64_t id, const char *event,
 	}
 }
 
+/* A report asks again for each event, and millions of rows take seconds to read. */
+static void recall_generations(struct store *store, int64_t id, struct measurement *run)
+{
+	GBytes *kept = g_hash_table_lookup(store->generations, GSIZE_TO_POINTER(id));
+	size_t size;
+
+	if (kept) {
+		run->generations = g_bytes_unref_to_data(g_bytes_ref(kept), &size);
+		run->generation_count = size / sizeof(*run->generations);
+		return;
+	}
+	read_generations(store, id, run);
+	size = run->generation_count * sizeof(*run->generations);
+	if (!store->error && run->generation_count > MANY_GENERATIONS)
+		g_hash_table_insert(store->generations, GSIZE_TO_POINTER(id),
+				    g_bytes_new(run->generations, size));
+}
+
 struct measurement *load_samples(struct store *store, const struct digest *digest,
 				 const char *event, GError **error)
 {
 	OWNED(measurement) run = measurement_outline(digest->run);
 
-	read_generations(store, digest->id, run);
+	recall_generations(store, digest->id, run);
 	read_samples(store, digest->id, event, run, 0);
 	return database_check(store, error) ? g_steal_pointer(&run) : NULL;
 }

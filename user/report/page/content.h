@@ -22,6 +22,7 @@ struct page {
 	const char *title;
 	GString *contents; /* the links to the sections */
 	GPtrArray *blocks, *attachments;
+	GPtrArray *coloured;	       /* workloads, by their colours */
 	GHashTable *names;	       /* of files and anchors, in use */
 	const char *section, *subject; /* the current headings */
 	bool subject_shown, foldable, emulated;

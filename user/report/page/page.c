@@ -46,6 +46,7 @@ struct page *page_new(const char *title)
 			       g_string_new(NULL),
 			       g_ptr_array_new_with_free_func(block_free),
 			       g_ptr_array_new_with_free_func(attachment_free),
+			       g_ptr_array_new(),
 			       g_hash_table_new(NULL, NULL),
 			       .section = "",
 			       .subject = "",
@@ -60,6 +61,7 @@ void page_free(struct page *page)
 	g_string_free(page->missing, true);
 	g_ptr_array_unref(page->blocks);
 	g_ptr_array_unref(page->attachments);
+	g_ptr_array_unref(page->coloured);
 	g_hash_table_unref(page->names);
 	g_free(page);
 }
@@ -196,6 +198,16 @@ void page_foldable_subject(struct page *page, const char *title, bool emulated)
 bool page_is_emulated(const struct page *page)
 {
 	return page->emulated;
+}
+
+unsigned int page_colour(struct page *page, const char *workload)
+{
+	unsigned int colour;
+
+	if (g_ptr_array_find(page->coloured, g_intern_string(workload), &colour))
+		return colour;
+	g_ptr_array_add(page->coloured, (void *)g_intern_string(workload));
+	return page->coloured->len - 1;
 }
 
 static void add_paragraph(struct page *page, const char *kind, const char *format,

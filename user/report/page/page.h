@@ -22,6 +22,9 @@ void page_subject(struct page *page, const char *title, bool emulated);
 void page_foldable_subject(struct page *page, const char *title, bool emulated);
 bool page_is_emulated(const struct page *page);
 
+/* The colour that @workload has all over the page. */
+unsigned int page_colour(struct page *page, const char *workload);
+
 void page_text(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A conclusion, set off from the rest. */
 void page_finding(struct page *page, const char *format, ...) G_GNUC_PRINTF(2, 3);

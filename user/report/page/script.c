@@ -19,6 +19,7 @@
 #define LONGEST_CATEGORY 28
 #define BAR_REACH 0.36 /* each way from the middle of a row */
 #define TILE_REACH 0.48
+#define FEW_DOTS 150
 #define NUDGE 0.0005 /* the length of a dot, as a share of the axis */
 
 struct drawing {
@@ -67,7 +68,8 @@ static const char *style_of(const struct curve *curve, enum mark mark)
 		return interned("1:2 with points pt %d ps 0.8", point_type_of(curve));
 	case MARK_DOTS:
 		/* In SVG a stroke takes a quarter of a point's bytes. */
-		return "1:2:(nudge($1)):(0) with vectors nohead lw 2.6";
+		return interned("1:2:(nudge($1)):(0) with vectors nohead lw %g",
+				curve->points->len < FEW_DOTS ? 5 : 2.6);
 	case MARK_BARS:
 		return interned("1:2:5:1:($2-%g):($2+%g) with boxxyerror %s", BAR_REACH, BAR_REACH,
 				fill_of(curve));

@@ -6,8 +6,8 @@
 #define DRAWN_INSTRUCTIONS 4
 
 /* A curve a workload, from two columns of the table @name. */
-static void add_curves(struct figure *figure, const json_t *data, const char *name, const char *x,
-		       const char *y)
+static void add_curves(struct page *page, struct figure *figure, const json_t *data,
+		       const char *name, const char *x, const char *y)
 {
 	const json_t *workload, *row;
 	size_t i, j;
@@ -17,7 +17,8 @@ static void add_curves(struct figure *figure, const json_t *data, const char *na
 			rows_matching(json_object_get(data, name), workload, "workload");
 		struct curve *curve =
 			figure_curve(figure, json_text_at(workload, "workload"),
-				     json_array_size(rows) > 1 ? MARK_LINE : MARK_POINTS, i);
+				     json_array_size(rows) > 1 ? MARK_LINE : MARK_POINTS,
+				     page_colour(page, json_text_at(workload, "workload")));
 
 		json_array_foreach(rows, j, row)
 			curve_add(curve, json_figure_at(row, x), json_figure_at(row, y));
@@ -34,7 +35,7 @@ static void draw_by_size(struct page *page, const json_t *data, const char *titl
 	json_auto_t *levels = rows_matching(machines, json_array_get(machines, 0), "machine");
 	size_t i;
 
-	add_curves(figure, data, "curve", "bytes", key);
+	add_curves(page, figure, data, "curve", "bytes", key);
 	json_array_foreach(levels, i, level)
 		if (*json_text_at(level, "level") == 'L')
 			figure_rule(figure, json_figure_at(level, "bytes"),
@@ -50,7 +51,7 @@ static void draw_timeline(struct page *page, const json_t *data)
 	figure = figure_new(interned("Simulated %s misses", level), (struct axis){ "operation" },
 			    (struct axis){ "misses an operation" });
 
-	add_curves(figure, data, "timeline", "first", level);
+	add_curves(page, figure, data, "timeline", "first", level);
 	page_figure(page, figure, "Means over equal spans of the input.");
 }
 
@@ -89,10 +90,10 @@ static void draw_distances(struct page *page, const json_t *data)
 	size_t i;
 
 	json_array_foreach(json_object_get(data, "workloads"), i, workload)
-		add_histogram(
-			figure_curve(figure, json_text_at(workload, "workload"), MARK_LINE, i),
-			json_object_get(data, "histogram"), workload,
-			json_figure_at(workload, "accesses"));
+		add_histogram(figure_curve(figure, json_text_at(workload, "workload"), MARK_LINE,
+					   page_colour(page, json_text_at(workload, "workload"))),
+			      json_object_get(data, "histogram"), workload,
+			      json_figure_at(workload, "accesses"));
 	page_figure(page, figure, "How many other lines were touched since a line's last use.");
 }
 

@@ -229,7 +229,7 @@ void write_causes(struct dossier *dossier)
 			explain_lead(page, verdict);
 		write_counts(page, verdict->scenario);
 		if (page_is_emulated(page)) {
-			page_missing(page, "Cycles and misses need a physical PMU. There",
+			page_missing(page, "Cycles and misses, on a physical PMU",
 				     "--events thesis,stalls,cache,topdown");
 			continue;
 		}
