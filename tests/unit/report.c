@@ -226,6 +226,28 @@ static void a_regression_must_pass_the_threshold(void **state)
 	assert_int_equal(regressions_to(desk, "instructions", 1001, 1), 0);
 }
 
+static void a_full_page_drops_folded_figures_first(void **state)
+{
+	struct desk *desk = *state;
+	OWNED(figure) figure = figure_new("Noise", (struct axis){ "x" }, (struct axis){ "y" });
+	struct curve *dots = figure_curve(figure, "", MARK_DOTS, 0);
+	FILE *stream = fopen(interned("%s/page", desk->folder), "we");
+	OWNED(page) page = page_new("test");
+
+	for (int i = 0; i < 60000; i++)
+		curve_add(dots, g_rand_double(desk->random), g_rand_double(desk->random));
+	for (int i = 0; i < 3; i++) {
+		if (i != 1)
+			page_section(page, "Section");
+		page_foldable_subject(page, "Subject", false);
+		page_figure(page, figure, NULL);
+	}
+	assert_true(page_write(page, stream, NULL, NULL));
+	assert_in_range(ftell(stream), 3000000, 5000000);
+	fclose(stream);
+	assert_true(file_has(desk, "page", "<details><summary>.*\n.*\n.*\n.*The page is full"));
+}
+
 static void compare_raw(const uint64_t *raw, size_t count, size_t first, void *series)
 {
 	assert_memory_equal(raw, ((const struct series *)series)->raw + first,
@@ -273,6 +295,8 @@ int main(void)
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(machines_are_ranked_apart, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_regression_must_pass_the_threshold, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(a_full_page_drops_folded_figures_first, set_up,
 						tear_down),
 		cmocka_unit_test_setup_teardown(arrays_of_every_width_come_back_bit_for_bit, set_up,
 						tear_down),
