@@ -201,6 +201,9 @@ static bool follow(struct tracer *tracer, const struct runner_task *task, GError
 		if (!read_records(tracer, error))
 			return false;
 	} while (!tracer->area->finished);
+	if (tracer->operation != specimen->operations)
+		return fail(error, "%s: the trace holds %lu of its %lu operations",
+			    specimen->image->name, tracer->operation, specimen->operations);
 	return report->digest == specimen->rehearsal->digest ||
 	       fail(error, "%s ended with one front when rehearsed and another when traced",
 		    specimen->image->name);
