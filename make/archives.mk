@@ -2,8 +2,10 @@
 # An archive is compiled for one number of objectives, so its test loads NAME.OBJECTIVES.so.
 
 ARCHIVES := common/workloads/archives
-ANY_OBJECTIVES := $(filter-out sorted2,$(basename $(notdir $(wildcard $(ARCHIVES)/*.c))))
-TESTED_ARCHIVES := sorted2.2 $(foreach count,1 2 3 9 64,$(ANY_OBJECTIVES:=.$(count)))
+SPECIAL_ARCHIVES := sorted2.2 boxtree-uncached.3
+OTHER_ARCHIVES := $(filter-out $(basename $(SPECIAL_ARCHIVES)), \
+	$(basename $(notdir $(wildcard $(ARCHIVES)/*.c))))
+TESTED_ARCHIVES := $(SPECIAL_ARCHIVES) $(foreach count,1 2 3 9 64,$(OTHER_ARCHIVES:=.$(count)))
 
 build/unit/archives: | $(TESTED_ARCHIVES:%=build/sanitized/archives/%.so)
 

@@ -43,6 +43,6 @@ all: $(addprefix build/lib/,libpmcbench-boxtree.a libpmcbench-boxtree.so pkgconf
 
 build/release/core.a build/sanitized/core.a: $(call boxtree_objects,release)
 
-# Its own test has it under the sanitizers, and makes its allocations fail.
-build/unit/boxtree: $(call boxtree_objects,sanitized)
+# Its own test has a variant of each kind under the sanitizers, and makes allocations fail.
+build/unit/boxtree: $(patsubst %,build/sanitized/$(BOXTREE)/%.o,boxtree.c portable avx2 avx2_2 avx2_3)
 build/unit/boxtree: LIBRARIES += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc

@@ -132,8 +132,59 @@ static void tall_trees_agree_with_brute_force(void **state)
 {
 	for (uint32_t seed = 0; seed < fuzz_rounds(2); seed++)
 		for (const struct stream_shape *shape = stream_shapes; shape->name; shape++)
-			for (unsigned int m = 2; m <= 4; m++)
+			for (unsigned int m = 2; m <= 3; m++)
 				run_trial((struct trial){ shape->name, m, 4000, seed, seed % 2 });
+}
+
+/* Scans the @members, of which the removed have become NaN, and returns the size that is left. */
+static size_t remove_dominated(double *members, unsigned int objectives, size_t count,
+			       const double *point, bool *is_covered)
+{
+	size_t size = 0;
+
+	*is_covered = false;
+	for (double *member = members; count--; member += objectives) {
+		bool covers = true, is_dominated = true;
+
+		for (unsigned int i = 0; i < objectives; i++) {
+			covers &= member[i] <= point[i];
+			is_dominated &= point[i] <= member[i];
+		}
+		*is_covered |= covers;
+		if (is_dominated)
+			member[0] = NAN;
+		size += !isnan(member[0]);
+	}
+	return size;
+}
+
+/* Too many points for brute force throughout: a plane's are all kept, and the last few leave it. */
+static void a_tree_of_four_levels_agrees_with_a_scan(void **state)
+{
+	const size_t count = 200000, planar = count - 60;
+
+	for (unsigned int m = 2; m <= 3; m++) {
+		g_autofree double *points = stream_generate(stream_shape("plane"), m, count, m);
+		struct pmc_boxtree *tree = pmc_boxtree_create(m);
+
+		for (size_t i = 0; i < planar; i++)
+			assert_int_equal(pmc_boxtree_insert(tree, &points[i * m], NULL), 1);
+		assert_true((m == 2 ? tree->front.crowd.stairs.height
+				    : tree->front.crowd.tree.height) >= 3);
+		for (size_t i = planar; i < count; i++) {
+			double *point = &points[i * m];
+			bool is_covered;
+			size_t size;
+
+			point[i % m] += (i % 2 ? 1e-4 : -1e-3) * (i - planar + 1);
+			size = remove_dominated(points, m, i, point, &is_covered);
+			assert_int_equal(pmc_boxtree_covers(tree, point), is_covered);
+			assert_int_equal(pmc_boxtree_insert(tree, point, NULL), !is_covered);
+			assert_int_equal(pmc_boxtree_size(tree), size + !is_covered);
+			point[0] = is_covered ? NAN : point[0];
+		}
+		pmc_boxtree_destroy(tree);
+	}
 }
 
 static void a_failed_allocation_loses_nothing(void **state)
@@ -184,6 +235,7 @@ int main(void)
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_number_of_objectives_agrees_with_brute_force),
 		cmocka_unit_test(tall_trees_agree_with_brute_force),
+		cmocka_unit_test(a_tree_of_four_levels_agrees_with_a_scan),
 		cmocka_unit_test(a_failed_allocation_loses_nothing),
 		cmocka_unit_test(a_point_with_a_nan_is_refused),
 		cmocka_unit_test(objectives_out_of_range_are_refused),

@@ -99,6 +99,7 @@ static void split(struct bsp *bsp, struct cell *leaf)
 	} while (!find_threshold(bucket, objective, &threshold));
 
 	fork = fork_leaf(&bsp->root, leaf, create_bucket(), HIGH, objective, threshold);
+	PMC_COUNT(reinsertions, OVERFULL);
 	leaf->size = 0;
 	for (int i = 0; i < OVERFULL; i++) {
 		double point[OBJECTIVES];

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * library OBJECTIVES: offers the points on standard input to the shared box tree library. Prints
- * the nanoseconds an offer, at best of three rounds, and the final size.
+ * the nanoseconds an offer, at best of three rounds, and the final size. Like pmcctl, it subtracts
+ * the cost of calling an empty function.
  */
 #include <glib.h>
 #include <math.h>
@@ -19,30 +20,56 @@ static double cpu_nanoseconds(void)
 	return 1e9 * now.tv_sec + now.tv_nsec;
 }
 
+static __attribute__((noinline)) enum pmc_boxtree_result
+do_nothing(struct pmc_boxtree *tree, const double *point, void *payload)
+{
+	__asm__ volatile("" : : "r"(tree), "r"(point), "r"(payload));
+	return PMC_BOXTREE_REJECTED;
+}
+
+static inline __attribute__((always_inline)) double
+time_offers(typeof(pmc_boxtree_insert) *insert, struct pmc_boxtree *tree, const GArray *points)
+{
+	size_t objectives = g_array_get_element_size((GArray *)points) / sizeof(double);
+	const double *point = (double *)points->data, *end = point + points->len * objectives;
+	double start = cpu_nanoseconds();
+
+	for (; point < end; point += objectives)
+		insert(tree, point, NULL);
+	return (cpu_nanoseconds() - start) / points->len;
+}
+
+static GArray *read_points(unsigned int objectives)
+{
+	GArray *points = g_array_new(false, false, objectives * sizeof(double));
+	double point[PMC_BOXTREE_MAX_OBJECTIVES];
+
+	for (size_t i = 0; scanf("%lf", &point[i % objectives]) == 1;)
+		if (++i % objectives == 0)
+			g_array_append_vals(points, point, 1);
+	return points;
+}
+
 int main(int argc, char **argv)
 {
-	g_autoptr(GArray) values = g_array_new(false, false, sizeof(double));
 	unsigned int objectives = argc == 2 ? atoi(argv[1]) : 0;
-	double value, best = INFINITY;
+	double best = INFINITY, overhead = INFINITY;
+	g_autoptr(GArray) points = NULL;
 	size_t size = 0;
 
-	while (objectives && scanf("%lf", &value) == 1)
-		g_array_append_val(values, value);
+	if (!objectives || objectives > PMC_BOXTREE_MAX_OBJECTIVES) {
+		fputs("Usage: library OBJECTIVES <POINTS\n", stderr);
+		return 2;
+	}
+	points = read_points(objectives);
 	for (int round = 0; round < ROUNDS; round++) {
 		struct pmc_boxtree *tree = pmc_boxtree_create(objectives);
-		const double *point = (double *)values->data, *end = point + values->len;
-		double start = cpu_nanoseconds();
 
-		if (!tree) {
-			perror("library OBJECTIVES");
-			return 2;
-		}
-		for (; point + objectives <= end; point += objectives)
-			pmc_boxtree_insert(tree, point, NULL);
-		best = fmin(best, cpu_nanoseconds() - start);
+		overhead = fmin(overhead, time_offers(do_nothing, tree, points));
+		best = fmin(best, time_offers(pmc_boxtree_insert, tree, points));
 		size = pmc_boxtree_size(tree);
 		pmc_boxtree_destroy(tree);
 	}
-	printf("%.2f %zu\n", best * objectives / values->len, size);
+	printf("%.2f %zu\n", best - overhead, size);
 	return 0;
 }

@@ -41,6 +41,9 @@ void pmc_boxtree_destroy(struct pmc_boxtree *tree);
 void pmc_boxtree_on_removal(struct pmc_boxtree *tree, pmc_boxtree_callback *removed, void *context);
 
 /* Offers a copy of @point. The tree keeps @payload only if it is inserted, and never reads it. */
+#if __has_attribute(noplt)
+__attribute__((noplt)) /* a repeated point costs little more than a jump */
+#endif
 enum pmc_boxtree_result pmc_boxtree_insert(struct pmc_boxtree *tree, const double *point,
 					   void *payload);
 
