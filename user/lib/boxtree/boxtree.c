@@ -8,9 +8,12 @@ _Static_assert(PMC_BOXTREE_MAX_OBJECTIVES == OBJECTIVES_LIMIT, "the header state
 static const struct variant *pick_variant(unsigned int objectives)
 {
 	static const struct variant *const unrolled[OBJECTIVES_LIMIT + 1] = {
-		[2] = &pmc_boxtree_avx2_2, [3] = &pmc_boxtree_avx2_3, [4] = &pmc_boxtree_avx2_4,
-		[5] = &pmc_boxtree_avx2_5, [6] = &pmc_boxtree_avx2_6, [7] = &pmc_boxtree_avx2_7,
-		[8] = &pmc_boxtree_avx2_8, [9] = &pmc_boxtree_avx2_9, [10] = &pmc_boxtree_avx2_10,
+		[2] = &pmc_boxtree_avx2_2,   [3] = &pmc_boxtree_avx2_3,
+		[4] = &pmc_boxtree_avx2_4,   [5] = &pmc_boxtree_avx2_5,
+		[6] = &pmc_boxtree_avx2_6,   [7] = &pmc_boxtree_avx2_7,
+		[8] = &pmc_boxtree_avx2_8,   [9] = &pmc_boxtree_avx2_9,
+		[10] = &pmc_boxtree_avx2_10, [15] = &pmc_boxtree_avx2_15,
+		[20] = &pmc_boxtree_avx2_20,
 	};
 
 	__builtin_cpu_init(); /* the caller may be a constructor */

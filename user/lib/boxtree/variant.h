@@ -23,4 +23,5 @@ struct pmc_boxtree {
 /* make/boxtree.mk builds each of these. */
 extern const struct variant pmc_boxtree_portable, pmc_boxtree_avx2, pmc_boxtree_avx2_2,
 	pmc_boxtree_avx2_3, pmc_boxtree_avx2_4, pmc_boxtree_avx2_5, pmc_boxtree_avx2_6,
-	pmc_boxtree_avx2_7, pmc_boxtree_avx2_8, pmc_boxtree_avx2_9, pmc_boxtree_avx2_10;
+	pmc_boxtree_avx2_7, pmc_boxtree_avx2_8, pmc_boxtree_avx2_9, pmc_boxtree_avx2_10,
+	pmc_boxtree_avx2_15, pmc_boxtree_avx2_20;

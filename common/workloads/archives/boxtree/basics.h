@@ -23,7 +23,7 @@
 #else
 #define MAX_OBJECTIVES OBJECTIVES_LIMIT
 #define objectives_of(owner) ((owner)->objectives)
-#define UNROLLED
+#define UNROLLED _Pragma("GCC unroll 2")
 #endif
 
 #define INLINE static inline __attribute__((always_inline))

@@ -9,8 +9,8 @@
 struct handful {
 	unsigned int objectives;
 	unsigned int size;
-	uint64_t used; /* a bit for each slot */
-	double (*columns)[HANDFUL];
+	uint64_t used;		    /* a bit for each slot */
+	double (*columns)[HANDFUL]; /* one for each objective */
 	void *payloads[HANDFUL];
 };
 

@@ -14,13 +14,16 @@
 #define VISITS_PER_REBUILD 64
 #define FALSE_ALARMS_PER_REBUILD 4
 
-#define MIN_LEAF_FILL 12
+/* Slow searches call for a rebuild only once this share of the tree is new. */
 #define WORN_SHARE 4
 
+/* Removals leave boxes as they are, so a tree with emptier leaves searches in vain. */
+#define MIN_LEAF_FILL 12
+
 /* One rebuild forced by false alarms means stale scales; several mean that curves do not fit. */
-#define CROWDING_STEP 3
-#define CROWDING_FOR_KNOTS 4
-#define MAX_CROWDING 12
+#define BLUR_STEP 3
+#define BLUR_FOR_KNOTS 4
+#define MAX_BLUR 12
 
 static inline bool tree_open(struct tree *tree, unsigned int objectives)
 {
@@ -54,7 +57,8 @@ INLINE uint64_t rebuild_cost(const struct tree *tree)
 	return (uint64_t)tree->built_size + REBUILD_OVERHEAD;
 }
 
-INLINE bool is_crowded(const struct tree *tree)
+/* Whether the keys fail to tell too many members apart. */
+INLINE bool is_blurred(const struct tree *tree)
 {
 	return tree->false_alarms > FALSE_ALARMS_PER_REBUILD * (rebuild_cost(tree) + tree->inserts);
 }
@@ -73,23 +77,24 @@ INLINE bool is_worn(const struct tree *tree)
 
 OUT_OF_LINE void renew(struct tree *tree)
 {
-	if (is_crowded(tree))
-		tree->crowding += tree->crowding < MAX_CROWDING ? CROWDING_STEP : 0;
-	else if (tree->crowding)
-		tree->crowding--;
-	rebuild(tree, tree->crowding >= CROWDING_FOR_KNOTS);
+	if (is_blurred(tree))
+		tree->blur += tree->blur < MAX_BLUR ? BLUR_STEP : 0;
+	else if (tree->blur)
+		tree->blur--;
+	rebuild(tree, tree->blur >= BLUR_FOR_KNOTS);
 	tree->built_size = tree->members.live;
 	tree->inserts = tree->rejections = tree->visits = tree->false_alarms = 0;
 }
 
+/* Books the work of an offer, and rebuilds the tree if that is due. */
 INLINE enum verdict settle(struct tree *tree, const struct probe *probe, enum verdict verdict)
 {
 	tree->inserts += verdict == VERDICT_INSERTED;
 	tree->rejections += verdict == VERDICT_REJECTED;
 	tree->visits += probe->visits;
 	tree->false_alarms += probe->false_alarms;
-	if (verdict == VERDICT_INSERTED ? is_crowded(tree) || is_hollow(tree) || is_worn(tree)
-					: probe->false_alarms && is_crowded(tree))
+	if (verdict == VERDICT_INSERTED ? is_blurred(tree) || is_hollow(tree) || is_worn(tree)
+					: probe->false_alarms && is_blurred(tree))
 		renew(tree);
 	return verdict;
 }

@@ -7,6 +7,7 @@
 
 #include "ask.h"
 
+/* Few slots pass a scan, so listing this many unasked nearly always ends the loop at once. */
 #define LISTED_PER_BRANCH 4
 #define LEAVES_PER_BATCH 64
 

@@ -38,7 +38,7 @@ struct tree {
 	/* Since the last rebuild. */
 	uint64_t inserts, rejections, visits, false_alarms;
 	uint32_t built_size;
-	unsigned int crowding; /* rises while false alarms force the rebuilds */
+	unsigned int blur; /* rises while false alarms force the rebuilds */
 
 	struct scale scales[OBJECTIVES_LIMIT];
 };
