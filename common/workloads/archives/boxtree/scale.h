@@ -7,7 +7,7 @@
 
 #include "rows.h"
 
-#define KEY_MIDDLE ((KEY_TOP + 1) / 2)
+#define KEY_MIDDLE (1 << 14)
 #define KEY_REACH (KEY_MIDDLE - 2)
 
 /* A scale's width times KEY_REACH must be a normal number. */

@@ -16,6 +16,13 @@ extern "C" {
 
 #define PMC_BOXTREE_MAX_OBJECTIVES 64
 
+/* A repeated point costs little more than the jump that this saves. */
+#if __has_attribute(noplt)
+#define PMC_BOXTREE_NO_PLT __attribute__((noplt))
+#else
+#define PMC_BOXTREE_NO_PLT
+#endif
+
 struct pmc_boxtree;
 
 /* After a negative result the tree is unchanged, and still usable. */
@@ -41,11 +48,8 @@ void pmc_boxtree_destroy(struct pmc_boxtree *tree);
 void pmc_boxtree_on_removal(struct pmc_boxtree *tree, pmc_boxtree_callback *removed, void *context);
 
 /* Offers a copy of @point. The tree keeps @payload only if it is inserted, and never reads it. */
-#if __has_attribute(noplt)
-__attribute__((noplt)) /* a repeated point costs little more than a jump */
-#endif
 enum pmc_boxtree_result pmc_boxtree_insert(struct pmc_boxtree *tree, const double *point,
-					   void *payload);
+					   void *payload) PMC_BOXTREE_NO_PLT;
 
 /* Whether a member dominates or equals @point, so that an insert would reject it. */
 bool pmc_boxtree_covers(const struct pmc_boxtree *tree, const double *point);
