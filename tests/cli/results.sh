@@ -80,10 +80,27 @@ test_a_merge_holds_everything_and_a_second_adds_nothing() {
 	diff <(everything_in old.db) <(everything_in all.db)
 }
 
+test_of_two_runs_of_a_sweep_point_the_later_stays() {
+	version_one old.db
+	version_one new.db
+	sqlite3 new.db "UPDATE runs SET uuid = 'again', point = 'edited', image_hash = 'edited',
+		created = '2099' WHERE workload = 'list'"
+	pmcctl merge old.db new.db -o forwards.db
+	pmcctl merge new.db old.db -o backwards.db
+	for file in forwards.db backwards.db; do
+		expect_equal '2|1|16' "$(sqlite3 $file "SELECT count(*), sum(uuid = 'again'),
+			(SELECT count(*) FROM arrays) FROM runs")"
+	done
+	pmcctl run empty -e time -o first.db >/dev/null
+	pmcctl run empty -e time -o second.db >/dev/null
+	pmcctl merge first.db second.db -o both.db 2>notice
+	expect_match '^2 new results' notice
+}
+
 test_different_cpus_are_never_pooled() {
 	version_one here.db
 	version_one there.db
-	sqlite3 there.db "UPDATE runs SET cpu = 'Other', uuid = uuid || 'x'"
+	sqlite3 there.db "UPDATE runs SET cpu = 'Other', uuid = uuid || 'x', point = point || 'x'"
 	pmcctl merge here.db there.db -o all.db
 	pmcctl export all.db >out
 	expect_match '^== Scenario 1: AMD EPYC' out

@@ -12,6 +12,12 @@
 #define APPLICATION_ID 0x504d4342 /* "PMCB" */
 #define FORMAT_VERSION 1
 
+/* Of runs: those of one sweep point, given its point, options, source, backend, cpu and emulated.
+ */
+#define SAME_POINT                                                                                 \
+	"(point = ?1 OR (?1 NOTNULL AND point NOTNULL AND options = ?2 AND source IS ?3 AND "      \
+	"backend = ?4 AND cpu = ?5 AND emulated = ?6))"
+
 extern const char results_schema[];
 
 struct store {

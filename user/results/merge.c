@@ -51,16 +51,21 @@ static void copy_run(struct store *store, struct store *source, int64_t run)
 	}
 }
 
+/* Of two runs of one sweep point the later stays, as it does within a sweep. */
 static size_t merge_runs(struct store *store, struct store *source)
 {
-	ROWS runs = query(source, "SELECT run, uuid FROM runs ORDER BY run");
+	ROWS runs = query(
+		source, "SELECT point, options, source, backend, cpu, emulated, created, uuid, run "
+			"FROM runs ORDER BY run");
 	size_t added = 0;
 
 	while (!store->error && next_row(source, runs)) {
-		if (execute(store, "SELECT 1 FROM runs WHERE uuid = ?",
-			    TEXT(sqlite3_column_text(runs, 1))))
+		if (apply_to_row(store, "SELECT 1 FROM runs WHERE uuid = ?8", runs, NULL) ||
+		    apply_to_row(store, "SELECT 1 FROM runs WHERE created >= ?7 AND " SAME_POINT,
+				 runs, NULL))
 			continue;
-		copy_run(store, source, sqlite3_column_int64(runs, 0));
+		apply_to_row(store, "DELETE FROM runs WHERE " SAME_POINT, runs, NULL);
+		copy_run(store, source, sqlite3_column_int64(runs, sqlite3_column_count(runs) - 1));
 		added++;
 	}
 	return added;

@@ -15,11 +15,9 @@ static int64_t insert_run(struct store *store, const struct digest *digest, cons
 	g_autofree char *options = measurement_options(run, NULL);
 
 	if (point)
-		execute(store,
-			"DELETE FROM runs WHERE point = ?1 OR (point NOTNULL AND options = ?2 AND "
-			"source IS ?3 AND backend = ?4 AND cpu = ?5 AND emulated = ?6)",
-			TEXT(point), TEXT(options), TEXT(run->source), TEXT(run->backend),
-			TEXT(run->machine.cpu), INTEGER(run->machine.emulated));
+		execute(store, "DELETE FROM runs WHERE " SAME_POINT, TEXT(point), TEXT(options),
+			TEXT(run->source), TEXT(run->backend), TEXT(run->machine.cpu),
+			INTEGER(run->machine.emulated));
 	return execute(store,
 		       "INSERT INTO runs VALUES (NULL, " NEW_UUID ", " NOW
 		       ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
