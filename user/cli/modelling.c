@@ -107,6 +107,8 @@ bool modelling_run(const struct model *model, const char *const *usual,
 	request->jobs = (const struct job *)jobs->data;
 	request->job_count = jobs->len;
 	request->cpu = settings->job.cpu;
+	if (request->counters && !jobs->len)
+		return reject(error, "--counters needs a workload");
 	if (!spares_inputs(settings->description, request, jobs, error) ||
 	    !spares_inputs(settings->results, request, jobs, error) ||
 	    !outputs_differ(settings->description, settings->results, error) ||

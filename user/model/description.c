@@ -334,6 +334,8 @@ static const char *value_text(const struct option_spec *key, const void *field)
 
 void description_write(const struct description *description, FILE *stream)
 {
+	if (description->clock)
+		fputs("# The clock is in GHz, peaks in GFLOP/s and bandwidths in GB/s.\n", stream);
 	for (const struct section *section = sections; section->name; section++) {
 		const char *fields = (const char *)description + section->offset;
 		bool opened = false;

@@ -3,6 +3,7 @@
 #include "user/base/text.h"
 #include "user/model/bounds/model.h"
 #include "user/model/bounds/sizing.h"
+#include "user/model/reuse/document.h"
 
 #include <math.h>
 
@@ -26,8 +27,8 @@ static void add_workload(struct target *target, const char *name, const char *un
 {
 	json_t *row = target_row(target, "workloads", "workload", name);
 
-	row_text(row, "cycles_are_for", unit);
-	row_text(row, "in_core_term", measured ? "measured in L1" : "from the description");
+	row_set_text(row, "cycles_are_for", unit);
+	row_set_text(row, "in_core_term", measured ? "measured in L1" : "from the description");
 }
 
 static void add_level(struct target *target, const struct placement *placement)
@@ -36,16 +37,16 @@ static void add_level(struct target *target, const struct placement *placement)
 	const struct ecm *ecm = &placement->ecm;
 	json_t *row = target_row(target, "levels", "workload", placement->workload);
 
-	row_text(row, "data_in", description_path_name(machine, placement->path));
-	row_figure(row, "size", placement->size);
-	row_figure(row, "footprint", placement->footprint);
-	row_figure(row, "in_core", ecm->in_core / placement->units);
+	row_set_text(row, "data_in", description_path_name(machine, placement->path));
+	row_set_figure(row, "size", placement->size);
+	row_set_figure(row, "footprint", placement->footprint);
+	row_set_figure(row, "in_core", ecm->in_core / placement->units);
 	for (size_t path = 1; path < description_paths(machine); path++)
-		row_figure(row, description_path_name(machine, path),
-			   ecm->paths[path] / placement->units);
-	row_figure(row, "predicted", ecm->total / placement->units);
-	row_figure(row, "measured", placement->measured / placement->units);
-	row_figure(row, "error_percent", PERCENT * (ecm->total / placement->measured - 1));
+		row_set_figure(row, description_path_name(machine, path),
+			       ecm->paths[path] / placement->units);
+	row_set_figure(row, "predicted", ecm->total / placement->units);
+	row_set_figure(row, "measured", placement->measured / placement->units);
+	row_set_figure(row, "error_percent", PERCENT * (ecm->total / placement->measured - 1));
 }
 
 static uint64_t next_count(uint64_t cores, uint64_t most)
@@ -74,17 +75,18 @@ static void add_scaling(struct target *target, const struct placement *placement
 		return;
 	for (uint64_t cores = 1; cores; cores = next_count(cores, machine->cores)) {
 		row = target_row(target, "scaling", "workload", placement->workload);
-		row_figure(row, "cores", cores);
-		row_figure(row, "predicted",
-			   ecm_on_cores(&placement->ecm, cores) / placement->units);
-		row_figure(row, "measured",
-			   kernel ? kernel_cycles(target, &surveys[cores], kernel, placement->path)
-			   : cores == 1 ? placement->measured / placement->units
-					: NAN);
+		row_set_figure(row, "cores", cores);
+		row_set_figure(row, "predicted",
+			       ecm_on_cores(&placement->ecm, cores) / placement->units);
+		row_set_figure(
+			row, "measured",
+			kernel ? kernel_cycles(target, &surveys[cores], kernel, placement->path)
+			: cores == 1 ? placement->measured / placement->units
+				     : NAN);
 	}
 	row = target_row(target, "saturation", "workload", placement->workload);
-	row_figure(row, "cores", ecm_saturation(&placement->ecm));
-	row_figure(row, "cycles", placement->ecm.saturated / placement->units);
+	row_set_figure(row, "cores", ecm_saturation(&placement->ecm));
+	row_set_figure(row, "cycles", placement->ecm.saturated / placement->units);
 }
 
 static const char *line_of_iterations(const struct description *machine)
@@ -96,7 +98,8 @@ static void study_kernel(struct target *target, const struct kernel *kernel,
 			 const struct survey *surveys)
 {
 	const struct description *machine = &target->machine;
-	struct placement placement = { target_unique_name(target, kernel->name), .units = 1 };
+	struct placement placement = { document_unique_name(target->document, kernel->name),
+				       .units = 1 };
 
 	add_workload(target, placement.workload, line_of_iterations(machine), false);
 	for (size_t path = 0; path < description_paths(machine); path++) {
@@ -171,7 +174,7 @@ static bool study_loop(struct target *target, const struct job *job, GError **er
 
 	if (!loops)
 		return false;
-	placement.workload = target_unique_name(target, first->loop.name);
+	placement.workload = document_unique_name(target->document, first->loop.name);
 	for (const struct sized_loop *sized = first; sized < first + loops->len; sized++) {
 		const struct loop *loop = &sized->loop;
 
@@ -227,18 +230,20 @@ static void add_paths(struct target *target)
 	const struct description *machine = &target->machine;
 	const struct ceiling *memory = &machine->memory.bandwidth;
 
-	row_text(target->document, "overlap", machine->overlap == OVERLAP_FULL ? "full" : "none");
+	row_set_text(target->document, "overlap",
+		     machine->overlap == OVERLAP_FULL ? "full" : "none");
 	for (size_t path = 0; path < description_paths(machine); path++) {
 		json_t *row =
 			target_row(target, "paths", "level", description_path_name(machine, path));
 
-		row_figure(row, "load", description_path(machine, path)->load_cycles);
-		row_figure(row, "store", description_path(machine, path)->store_cycles);
+		row_set_figure(row, "load", description_path(machine, path)->load_cycles);
+		row_set_figure(row, "store", description_path(machine, path)->store_cycles);
 	}
-	target_note(target,
-		    machine->overlap == OVERLAP_FULL
-			    ? "Transfers overlap here, so the longest term sets the time."
-			    : "Transfers do not overlap here, so they add to the core's loads.");
+	target_note(
+		target,
+		machine->overlap == OVERLAP_FULL
+			? "On this machine transfers overlap, so the longest term sets the time."
+			: "On this machine transfers do not overlap, so they add to the core's loads.");
 	if (machine->cores > 1 && memory->all > UNSATURATED * machine->cores * memory->one)
 		target_note(
 			target,
@@ -274,7 +279,7 @@ static const struct listing listings[] = {
 	{ "workloads", "Workloads" },
 	{ "scaling", "Cycles with the data in memory, as cores share the work" },
 	{ "saturation", "Where memory saturates" },
-	{ "levels", "Cycles on one core: the model's terms, its prediction and the measurement" },
+	{ "levels", "Cycles on one core, term by term" },
 	{},
 };
 

@@ -3,6 +3,7 @@
 #include "user/base/text.h"
 #include "user/model/bounds/loop.h"
 #include "user/model/bounds/model.h"
+#include "user/model/reuse/document.h"
 
 #include <math.h>
 
@@ -13,9 +14,9 @@ static void add_ceiling(struct target *target, const char *name, const char *uni
 {
 	json_t *row = target_row(target, "ceilings", "ceiling", name);
 
-	row_text(row, "unit", unit);
-	row_figure(row, "one_core", ceiling->one);
-	row_figure(row, "all_cores", ceiling->all);
+	row_set_text(row, "unit", unit);
+	row_set_figure(row, "one_core", ceiling->one);
+	row_set_figure(row, "all_cores", ceiling->all);
 }
 
 static void add_ceilings(struct target *target)
@@ -40,12 +41,12 @@ static void add_kernels(struct target *target)
 		for (enum kernel_name kernel = 0; kernel < KERNELS; kernel++) {
 			json_t *row = target_row(target, "kernels", "kernel", kernels[kernel].name);
 
-			row_text(row, "level", description_path_name(machine, path));
-			row_figure(row, "bytes", working_set(machine, path, 1));
-			row_figure(row, "one_core",
-				   survey_bandwidth(&target->one, machine, kernel, path));
-			row_figure(row, "all_cores",
-				   survey_bandwidth(&target->all, machine, kernel, path));
+			row_set_text(row, "level", description_path_name(machine, path));
+			row_set_figure(row, "bytes", working_set(machine, path, 1));
+			row_set_figure(row, "one_core",
+				       survey_bandwidth(&target->one, machine, kernel, path));
+			row_set_figure(row, "all_cores",
+				       survey_bandwidth(&target->all, machine, kernel, path));
 		}
 	}
 }
@@ -68,11 +69,11 @@ static void add_traffic(struct target *target, const struct loop *loop, double n
 		json_t *row = target_row(target, "traffic", "workload", loop->name);
 		double bytes = demand_bytes(&loop->demand, path);
 
-		row_text(row, "level", description_path_name(&target->machine, path));
-		row_figure(row, "bytes", bytes);
-		row_figure(row, "flops_per_byte", loop->demand.flops / bytes);
-		row_figure(row, "gb_per_second", bytes / nanoseconds);
-		row_text(row, "source", source_name(counted->paths[path]));
+		row_set_text(row, "level", description_path_name(&target->machine, path));
+		row_set_figure(row, "bytes", bytes);
+		row_set_figure(row, "flops_per_byte", loop->demand.flops / bytes);
+		row_set_figure(row, "gb_per_second", bytes / nanoseconds);
+		row_set_text(row, "source", source_name(counted->paths[path]));
 	}
 }
 
@@ -84,13 +85,14 @@ static void add_bound(struct target *target, const struct loop *loop, uint64_t c
 	struct roof roof = roofline_bound(machine, &loop->demand, cores > 1);
 	json_t *row = target_row(target, "bounds", "workload", loop->name);
 
-	row_figure(row, "cores", cores);
-	row_text(row, "limit", roof.limit);
-	row_figure(row, "loop_peak",
-		   gflops(loop, in_core_cycles(machine, &loop->demand) / machine->clock / cores));
-	row_figure(row, "bound", gflops(loop, roof.nanoseconds));
-	row_figure(row, "measured", gflops(loop, nanoseconds));
-	row_figure(row, "percent_of_bound", PERCENT * roof.nanoseconds / nanoseconds);
+	row_set_figure(row, "cores", cores);
+	row_set_text(row, "limit", roof.limit);
+	row_set_figure(
+		row, "loop_peak",
+		gflops(loop, in_core_cycles(machine, &loop->demand) / machine->clock / cores));
+	row_set_figure(row, "bound", gflops(loop, roof.nanoseconds));
+	row_set_figure(row, "measured", gflops(loop, nanoseconds));
+	row_set_figure(row, "percent_of_bound", PERCENT * roof.nanoseconds / nanoseconds);
 }
 
 static bool place(struct target *target, const struct job *job, GError **error)
@@ -104,14 +106,14 @@ static bool place(struct target *target, const struct job *job, GError **error)
 	    (target->request->counters && !loop_count(&loop, target, &counted, error)) ||
 	    !loop_time(&loop, target, &nanoseconds, error))
 		return false;
-	loop.name = target_unique_name(target, loop.name);
+	loop.name = document_unique_name(target->document, loop.name);
 	row = target_row(target, "workloads", "workload", loop.name);
-	row_figure(row, "operations", loop.job.operations);
-	row_figure(row, "footprint", loop.footprint);
-	row_figure(row, "flops", loop.demand.flops);
-	row_figure(row, "comparisons", counted.flops ? NAN : loop.comparisons);
-	row_text(row, "source", source_name(counted.flops));
-	row_figure(row, "nanoseconds", nanoseconds);
+	row_set_figure(row, "operations", loop.job.operations);
+	row_set_figure(row, "footprint", loop.footprint);
+	row_set_figure(row, "flops", loop.demand.flops);
+	row_set_figure(row, "comparisons", counted.flops ? NAN : loop.comparisons);
+	row_set_text(row, "source", source_name(counted.flops));
+	row_set_figure(row, "nanoseconds", nanoseconds);
 	add_traffic(target, &loop, nanoseconds, &counted);
 	add_bound(target, &loop, 1, nanoseconds);
 	if (target->machine.cores > 1)
@@ -123,8 +125,8 @@ static bool apply(struct target *target, GError **error)
 {
 	const struct model_request *request = target->request;
 
-	if (request->counters && (!target->here || !request->job_count))
-		return reject(error, "--counters needs a workload, and this machine's description");
+	if (request->counters && !target->here)
+		return reject(error, "--counters needs a description of this machine");
 	add_ceilings(target);
 	if (target->one.cores)
 		add_kernels(target);

@@ -19,6 +19,7 @@ struct sizing {
 	struct job job; /* without the macro */
 	const char *macro;
 	bool given;
+	uint64_t given_size;		/* 0 unless it is a plain number */
 	struct sized_loop before, last; /* the two latest traces */
 };
 
@@ -34,10 +35,13 @@ static void take_out_macro(struct sizing *sizing)
 
 	sizing->job.build.defines = NULL;
 	for (char **line = lines; *line; line++) {
-		if (g_str_has_prefix(*line, interned("%s=", sizing->macro)))
-			sizing->given = true;
-		else
+		if (!g_str_has_prefix(*line, interned("%s=", sizing->macro))) {
 			option_list(NULL, *line, &sizing->job.build.defines, NULL);
+			continue;
+		}
+		sizing->given = true;
+		g_ascii_string_to_unsigned(strchr(*line, '=') + 1, 10, 1, LARGEST_SIZE,
+					   &sizing->given_size, NULL);
 	}
 }
 
@@ -68,7 +72,9 @@ static bool try_size(struct sizing *sizing, uint64_t size, GError **error)
 	sizing->last.size = size;
 	if (loop_trace(&sizing->last.loop, &job, sizing->target, error))
 		return true;
-	g_prefix_error(error, "with -D %s=%lu: ", sizing->macro, size);
+	g_prefix_error(error,
+		       "with -D %s=%lu, to size its data (see --size-macro): ", sizing->macro,
+		       size);
 	return false;
 }
 
@@ -165,6 +171,7 @@ GArray *sizing_trace(struct target *target, const struct job *job, GError **erro
 		return g_steal_pointer(&loops);
 	if (!loop_trace(&as_given.loop, job, target, error))
 		return NULL;
+	as_given.size = loops->len ? sizing.given_size : 0;
 	if (!fitting_path(&target->machine, as_given.loop.footprint))
 		g_array_set_size(loops, 0);
 	g_array_append_val(loops, as_given);

@@ -6,7 +6,7 @@
 
 struct sized_loop {
 	struct loop loop;
-	uint64_t size; /* the macro's value; 0 where it was not set by us */
+	uint64_t size; /* the macro's value; 0 where it is not known */
 };
 
 /* The macro that sets a loop's size. */

@@ -1,48 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/model/bounds/target.h"
 
-#include "user/base/text.h"
-#include "user/results/json.h"
-
 #define USUAL_SECONDS 2.5
 #define MEMORY_SHARE 0.25 /* of that time is enough for memory alone */
 #define LEAST_PARALLELISM 0.6
 
-void row_text(json_t *row, const char *key, const char *text)
-{
-	json_object_set_new(row, key, json_text(text));
-}
-
-void row_figure(json_t *row, const char *key, double value)
-{
-	json_object_set_new(row, key, json_figure(value));
-}
-
 json_t *target_row(struct target *target, const char *table, const char *key, const char *text)
 {
-	json_t *row = json_object();
+	json_auto_t *head = row_new(key, text);
 
-	if (!json_object_get(target->document, table))
-		json_object_set_new(target->document, table, json_array());
-	json_array_append_new(json_object_get(target->document, table), row);
-	row_text(row, key, text);
-	return row;
+	return rows_add(target->document, table, head);
 }
 
 void target_note(struct target *target, const char *text)
 {
 	target_row(target, "notes", "note", text);
-}
-
-const char *target_unique_name(const struct target *target, const char *name)
-{
-	const json_t *workloads = json_object_get(target->document, "workloads"), *row;
-	size_t i;
-
-	json_array_foreach(workloads, i, row)
-		if (!strcmp(json_text_at(row, "workload"), name))
-			return interned("%s #%zu", name, json_array_size(workloads) + 1);
-	return g_intern_string(name);
 }
 
 static struct survey_request survey_of(const struct target *target, uint64_t cores)
@@ -137,6 +109,7 @@ static bool read_machine(struct target *target, unsigned int cpu, GError **error
 		g_prefix_error(error, "%s: ", path);
 		return false;
 	}
+	g_array_set_size(target->cpus, MIN(target->cpus->len, target->machine.cores));
 	target->here = is_this_machine(&target->machine, cpu);
 	if (!target->here && target->request->job_count)
 		target_note(
@@ -170,9 +143,9 @@ struct target *target_new(const struct model_request *request, struct observer *
 		return NULL;
 	if (target->here && machine_is_emulated())
 		target_note(target, "This machine is emulated, and so are its times.");
-	row_text(target->document, "machine", target->machine.name);
-	row_figure(target->document, "clock", target->machine.clock);
-	row_figure(target->document, "cores", target->machine.cores);
+	row_set_text(target->document, "machine", target->machine.name);
+	row_set_figure(target->document, "clock", target->machine.clock);
+	row_set_figure(target->document, "cores", target->machine.cores);
 	return g_steal_pointer(&target);
 }
 

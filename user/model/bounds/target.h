@@ -4,8 +4,7 @@
 
 #include "user/measure/bench.h"
 #include "user/model/ceilings/survey.h"
-
-#include <jansson.h>
+#include "user/model/reuse/rows.h"
 
 struct model_request {
 	const struct job *jobs; /* they differ only in their workloads */
@@ -45,11 +44,6 @@ bool target_survey_memory(struct target *target, uint64_t cores, struct survey *
 
 /* A new row, which belongs to the document's @table, and whose first member is @key. */
 json_t *target_row(struct target *target, const char *table, const char *key, const char *text);
-void row_text(json_t *row, const char *key, const char *text);
-void row_figure(json_t *row, const char *key, double value);
 
 /* A sentence for whoever reads the findings. */
 void target_note(struct target *target, const char *text);
-
-/* @name, made distinct from those in the document's "workloads". */
-const char *target_unique_name(const struct target *target, const char *name);

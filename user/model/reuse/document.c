@@ -6,6 +6,17 @@
 
 #include <math.h>
 
+const char *document_unique_name(const json_t *document, const char *name)
+{
+	const json_t *workloads = json_object_get(document, "workloads"), *row;
+	size_t i;
+
+	json_array_foreach(workloads, i, row)
+		if (!g_strcmp0(json_string_value(json_object_get(row, "workload")), name))
+			return interned("%s #%zu", name, json_array_size(workloads) + 1);
+	return name;
+}
+
 char *document_name(const json_t *document)
 {
 	const json_t *rows = json_object_get(document, "workloads"), *row;

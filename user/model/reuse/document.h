@@ -33,3 +33,6 @@ void document_add_rankings(json_t *document);
 
 /* What it is about, such as "list, quadtree1". The caller frees it. */
 char *document_name(const json_t *document);
+
+/* Rows are joined by their workload's name, so two workloads cannot share one. */
+const char *document_unique_name(const json_t *document, const char *name);

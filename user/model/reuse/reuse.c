@@ -170,18 +170,6 @@ static bool add_estimate(struct inquiry *inquiry, const struct job *job,
 	return true;
 }
 
-/* Rows are joined by their workload's name, so two workloads cannot share one. */
-static const char *unique_name(const json_t *document, const char *name)
-{
-	const json_t *workloads = json_object_get(document, "workloads"), *row;
-	size_t i;
-
-	json_array_foreach(workloads, i, row)
-		if (!g_strcmp0(json_string_value(json_object_get(row, "workload")), name))
-			return interned("%s #%zu", name, json_array_size(workloads) + 1);
-	return name;
-}
-
 static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 			struct population **population, GError **error)
 {
@@ -191,8 +179,8 @@ static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 
 	if (!specimen)
 		return false;
-	analysis = analysis_new(unique_name(inquiry->document, specimen->image->name), specimen,
-				inquiry->machines, request->samples);
+	analysis = analysis_new(document_unique_name(inquiry->document, specimen->image->name),
+				specimen, inquiry->machines, request->samples);
 	if ((request->estimate || request->perf_data) &&
 	    !add_estimate(inquiry, job, specimen, analysis->name, error))
 		return false;

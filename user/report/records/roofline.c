@@ -7,7 +7,8 @@
 #include <math.h>
 
 #define LEAST_INTENSITY (1.0 / 64)
-#define MARGIN 2 /* beside the outermost points and ridges, as a factor */
+#define LABEL_STEP 2 /* keeps the names of close peaks apart */
+#define MARGIN 2     /* beside the outermost points and ridges, as a factor */
 
 struct plot {
 	const json_t *data;
@@ -51,18 +52,18 @@ static void draw_ceilings(struct figure *figure, const struct plot *plot)
 
 	json_array_foreach(json_object_get(plot->data, "ceilings"), i, row) {
 		double speed = json_figure_at(row, plot->cores);
-		const char *label = interned("%s, %s %s", json_text_at(row, "ceiling"),
-					     readable(speed).text, json_text_at(row, "unit"));
+		double from = is_peak(row) ? fmax(speed / plot->bandwidth, plot->left) : plot->left;
+		double to = is_peak(row) ? plot->right : plot->peak / speed;
 		struct curve *curve = figure_curve(
-			figure, label, is_peak(row) ? MARK_DASHED : MARK_LINE, COLOUR_PART(i));
+			figure, "", is_peak(row) ? MARK_DASHED : MARK_LINE, COLOUR_GREY);
 
-		if (is_peak(row)) {
-			curve_add(curve, fmax(speed / plot->bandwidth, plot->left), speed);
-			curve_add(curve, plot->right, speed);
-		} else {
-			curve_add(curve, plot->left, plot->left * speed);
-			curve_add(curve, plot->peak / speed, plot->peak);
-		}
+		curve_add(curve, from, is_peak(row) ? speed : from * speed);
+		curve_add(curve, to, is_peak(row) ? speed : plot->peak);
+		if (is_peak(row))
+			figure_label(figure, to / pow(LABEL_STEP, i), speed,
+				     json_text_at(row, "ceiling"));
+		else
+			figure_label(figure, from, from * speed, json_text_at(row, "ceiling"));
 	}
 }
 
@@ -76,8 +77,6 @@ static void draw_workload(struct figure *figure, const struct plot *plot, const 
 	double gflops = isnan(measured) ? json_figure_at(bound, "bound") : measured;
 	double labelled = 0;
 	struct curve *curve;
-	const json_t *level;
-	size_t i;
 
 	if (!(gflops > 0))
 		return;
@@ -85,7 +84,9 @@ static void draw_workload(struct figure *figure, const struct plot *plot, const 
 			     interned("%s%s", json_text_at(bound, "workload"),
 				      isnan(measured) ? " (bound)" : ""),
 			     MARK_JOINED, colour);
-	json_array_foreach(levels, i, level) {
+	/* From memory inwards, since of points that coincide the slowest level's matters. */
+	for (size_t i = json_array_size(levels); i--;) {
+		const json_t *level = json_array_get(levels, i);
 		double intensity = json_figure_at(level, "flops_per_byte");
 
 		if (i && !(intensity <= plot->right))
@@ -117,7 +118,7 @@ static void draw(struct page *page, const json_t *data, double cores)
 			draw_workload(figure, &plot, bound, colour++);
 	page_figure(
 		page, figure,
-		"A workload has a point for its traffic with each level, from L1 outwards. The one nearest its own level's roof marks the limit.");
+		"A workload has a point for its traffic with each level. The point that is nearest to its own level's roof marks the limit.");
 }
 
 void report_roofline(struct page *page, const json_t *data)
