@@ -58,6 +58,9 @@ static int try_to_open(struct perf_event_attr event)
 	int file;
 
 	event.disabled = true;
+	/* Linux allows these all alike, but patches its code on every CPU to open a real one. */
+	if (event.type == PERF_TYPE_SOFTWARE)
+		event.config = PERF_COUNT_SW_DUMMY;
 	file = stat_open_event(&event, 0, -1, -1, 0);
 	if (file < 0)
 		return errno;
