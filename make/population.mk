@@ -1,7 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# user/population/sheet/decimal.c converts numbers with libstdc++.
+# The one C++ file of pmcctl, and the benchmarks of populations.
 
-LIBRARIES += -lstdc++
+DECIMAL := user/population/sheet/decimal.cc
+build/release/core.a: $(call objects,release,$(DECIMAL))
+build/sanitized/core.a: $(call objects,sanitized,$(DECIMAL))
+build/%/$(DECIMAL).o: COMPILE = $(CXX) $(filter-out -std=%,$(SOURCE_FLAGS)) -std=gnu++17 \
+	$(filter-out %-prototypes,$(WARNINGS)) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+# It needs two functions, and loading the whole library would slow every start by a tenth.
+LIBRARIES += -l:libstdc++.a -static-libgcc
 
 build/bench/population: build/release/tools/bench/population.c.o build/release/core.a
 	@mkdir -p $(@D)

@@ -259,6 +259,8 @@ static void describe_columns(const struct reader *reader, GString *note)
 		g_string_append_printf(note, " out of %zu", sheet->column_count);
 	if (sheet->header_line)
 		g_string_append_printf(note, "; header on line %zu", sheet->header_line);
+	if (sheet->header_line && !g_strcmp0(sheet->columns[0].name, "0"))
+		g_string_append(note, " (pass --header no if it is a point)");
 	if (sheet->title_count)
 		g_string_append_printf(note, "; %zu title line%s skipped", sheet->title_count,
 				       sheet->title_count == 1 ? "" : "s");

@@ -1,30 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* C++, since <charconv> is several times as fast as strtod() and printf(). */
+extern "C" {
 #include "user/population/sheet/decimal.h"
+}
 
+#include <charconv>
 #include <glib.h>
 #include <string.h>
 
 #define MINUS_SIGN "\u2212"
-#define FORMAT_GENERAL 3 /* std::chars_format::general */
-
-/*
- * libstdc++'s std::from_chars and std::to_chars are several times as fast as strtod() and
- * printf(). They take and give plain C types, under names that the C++ ABI fixes.
- */
-struct conversion {
-	char *end;
-	int error;
-};
-
-struct conversion from_chars(const char *first, const char *last, double *value,
-			     int format) __asm__("_ZSt10from_charsPKcS0_RdSt12chars_format");
-struct conversion to_chars(char *first, char *last, double value) __asm__("_ZSt8to_charsPcS_d");
 
 static bool parse_plain(const char *text, size_t length, double *value)
 {
-	struct conversion result = from_chars(text, text + length, value, FORMAT_GENERAL);
+	std::from_chars_result result = std::from_chars(text, text + length, *value);
 
-	return !result.error && result.end == text + length;
+	return result.ec == std::errc() && result.ptr == text + length;
 }
 
 /* What from_chars() leaves: a decimal comma, other signs, hexadecimal, overflow and underflow. */
@@ -58,5 +48,5 @@ bool decimal_parse(const char *text, size_t length, char mark, double *value)
 
 char *decimal_format(char *text, double value)
 {
-	return to_chars(text, text + DECIMAL_MAX_LENGTH, value).end;
+	return std::to_chars(text, text + DECIMAL_MAX_LENGTH, value).ptr;
 }
