@@ -171,10 +171,12 @@ test_regions_may_be_many_but_only_so_deep() {
 test_unbalanced_regions_are_named_and_are_not_zero() {
 	count -- "$MARKED" unbalanced
 	expect_match "region 'stray' was ended but not begun" stderr
+	expect_match "region 'another' was ended but not begun" stderr
 	expect_match "region 'forgotten' was begun but never ended" stderr
 	expect_equal "forgotten 0 null" "$(regions)"
 	count -- "$MARKED" crossed
 	expect_match "'first' was ended while 'second' was still open" stderr
+	holds '.warnings | length == 1'
 	expect_match "first/second 0 null" <(regions)
 }
 

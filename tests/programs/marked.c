@@ -128,7 +128,9 @@ static void forked(void)
 
 static void unbalanced(void)
 {
-	pmc_region_end("stray");
+	for (int i = 0; i < 100; i++)
+		pmc_region_end("stray");
+	pmc_region_end("another");
 	pmc_region_begin("forgotten");
 }
 

@@ -116,15 +116,19 @@ static __attribute__((noinline)) struct ledger_entry *unwind(struct marked_threa
 	while (region && !is_called(region, name))
 		region = region->outer;
 	if (!region) {
-		if (innermost != thread->root || !pmc_thread_end_inherited())
+		if (thread->abandoned && is_called(thread->abandoned, name))
+			thread->abandoned = NULL;
+		else if (innermost != thread->root || !pmc_thread_end_inherited())
 			pmc_thread_complain(thread, "region '%s' was ended but not begun", name);
 		return NULL;
 	}
-	if (region != innermost)
+	if (region != innermost) {
+		thread->abandoned = innermost;
 		pmc_thread_complain(thread,
 				    "region '%s' was ended while '%s' was still open inside it; "
 				    "that call of '%s' is not counted",
 				    name, innermost->name, innermost->name);
+	}
 	for (; thread->innermost != region; thread->innermost = thread->innermost->outer)
 		thread->innermost->open = 0;
 	if (region->open == 1)

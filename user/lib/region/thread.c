@@ -206,13 +206,18 @@ struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *n
 void pmc_thread_complain(struct marked_thread *thread, const char *format, ...)
 {
 	char text[COMPLAINT_SIZE];
+	const struct ledger_entry *complaint;
 	va_list arguments;
 
-	if (thread->complained)
+	if (thread->complaint_count == MOST_COMPLAINTS)
 		return;
-	thread->complained = true;
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	add_entry(ENTRY_COMPLAINT, text, thread->root);
+	for (size_t i = 0; i < thread->complaint_count; i++)
+		if (!strcmp(thread->complaints[i]->name, text))
+			return;
+	complaint = add_entry(ENTRY_COMPLAINT, text, thread->root);
+	if (complaint)
+		thread->complaints[thread->complaint_count++] = complaint;
 }

@@ -5,6 +5,7 @@
 #include "user/lib/region/gauge.h"
 
 #define BUCKETS 1024
+#define MOST_COMPLAINTS 16
 
 struct marked_thread {
 	struct ledger_entry *innermost; /* ->root outside all regions */
@@ -12,7 +13,9 @@ struct marked_thread {
 	size_t gauge_count, first_ring; /* all from ->first_ring on are GAUGE_RING */
 	struct gauge gauges[LEDGER_EVENTS];
 	struct ledger_entry *root;
-	bool complained;
+	const struct ledger_entry *abandoned; /* the last that an outer region's end cut short */
+	const struct ledger_entry *complaints[MOST_COMPLAINTS];
+	size_t complaint_count;
 	struct ledger_entry *buckets[BUCKETS];
 };
 
@@ -30,5 +33,6 @@ struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *n
 /* Accounts for the end of a region that was begun before fork(). False if there is none. */
 bool pmc_thread_end_inherited(void);
 
+/* Each text counts once, and a thread has at most MOST_COMPLAINTS. */
 __attribute__((format(printf, 2, 3))) void pmc_thread_complain(struct marked_thread *thread,
 							       const char *format, ...);
