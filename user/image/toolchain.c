@@ -180,6 +180,8 @@ static bool run(const struct toolchain *toolchain, const GPtrArray *command, cha
 	g_autofree char *raw = NULL, *complaints = NULL;
 	int status;
 
+	/* ccache would miss a new header that hides an old one. */
+	environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", true);
 	if (!g_spawn_sync(NULL, (char **)command->pdata, environment,
 			  G_SPAWN_SEARCH_PATH | (output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL), NULL,
 			  NULL, output, &raw, &status, error) ||
