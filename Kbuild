@@ -5,7 +5,7 @@ module-sources := $(wildcard $(addprefix $(src)/,kernel/*.[cS] common/pmu/*.c co
 obj-m := pmcbench.o
 pmcbench-y := $(patsubst $(src)/%,%.o,$(basename $(module-sources)))
 
-ccflags-y := -I$(src)
+ccflags-y := -I$(src) -DPMCBENCH_VERSION='"$(shell cat $(src)/VERSION)"'
 asflags-y := -I$(src)
 
 # The sampler runs under the guard's IDT and may be abandoned at any point, so nothing may hook it

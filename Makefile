@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # Builds pmcctl. Each other part has its rules in make/.
 
-VERSION := 0.1.0
+VERSION := $(shell cat VERSION)
 PACKAGES := glib-2.0 libnl-genl-3.0 libelf libdw sqlite3 jansson inih libarchive libxxhash
 
 CFLAGS ?= -O2 -g

@@ -35,5 +35,6 @@ static void __exit pmcbench_exit(void)
 
 module_init(pmcbench_init);
 module_exit(pmcbench_exit);
+MODULE_VERSION(PMCBENCH_VERSION);
 MODULE_LICENSE("Dual MIT/GPL");
 MODULE_DESCRIPTION("Counts single operations in ring 0 with the performance counters");

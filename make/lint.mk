@@ -31,7 +31,8 @@ kernel_includes = $(foreach tree,$(wildcard $1/usr/src/linux-headers-*), \
 		arch/x86/include/uapi arch/x86/include/generated/uapi include/uapi \
 		include/generated/uapi))
 lint/tidy/kernel/%: lint_flags = -std=gnu11 -O2 -nostdinc -I. -D__KERNEL__ -DMODULE -w \
-	-DKBUILD_MODNAME='"pmcbench"' -DCC_USING_FENTRY -fcf-protection=branch -fshort-wchar \
+	-DKBUILD_MODNAME='"pmcbench"' -DPMCBENCH_VERSION='"$(VERSION)"' \
+	-DCC_USING_FENTRY -fcf-protection=branch -fshort-wchar \
 	$(call kernel_includes,$(call kernel_folder,6.12)) \
 	-include linux/kconfig.h -include linux/compiler_types.h
 

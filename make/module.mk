@@ -3,11 +3,11 @@
 
 KERNEL_HEADERS ?= /lib/modules/$(shell uname -r)/build
 MODULE_OUTPUT ?= build
-MODULE_SOURCES := Kbuild common/freestanding.h \
+MODULE_SOURCES := Kbuild VERSION common/freestanding.h \
 	$(wildcard kernel/*.[chS] common/uapi/*.h common/pmu/*.[ch] common/sampler/*.[ch])
 module_tree = $(MODULE_OUTPUT)/kbuild
 
-.PHONY: module
+.PHONY: module no-module
 module: $(MODULE_OUTPUT)/pmcbench.ko
 
 $(MODULE_OUTPUT)/pmcbench.ko: $(MODULE_SOURCES) $(wildcard $(KERNEL_HEADERS)/.config)
@@ -17,7 +17,14 @@ $(MODULE_OUTPUT)/pmcbench.ko: $(MODULE_SOURCES) $(wildcard $(KERNEL_HEADERS)/.co
 	$(MAKE) -C $(KERNEL_HEADERS) M=$(abspath $(module_tree)) $(if $(WERROR),KCFLAGS=-Werror) modules
 	cp $(module_tree)/pmcbench.ko $@
 
-all: $(if $(wildcard $(KERNEL_HEADERS)/Makefile),module)
+all: $(if $(wildcard $(KERNEL_HEADERS)/Makefile),module,no-module)
+
+# Said last, where it is seen, unless make was asked for silence.
+no-module: build/pmcctl
+ifeq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+	@echo "The module was not built, as $(KERNEL_HEADERS) holds no kernel headers."
+	@echo "Install them (on Debian, linux-headers-$$(uname -r)), or use --backend user."
+endif
 
 # A client that breaks the protocol's rules, for the guests.
 build/protocol-test: $(call objects,release,$(wildcard tests/vm/protocol/*.c)) build/release/core.a

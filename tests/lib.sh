@@ -39,6 +39,10 @@ expect_error() {
 	expect_match "$2" stderr
 }
 
+commands() {
+	pmcctl --help | awk '/^  [a-z]/ { print $1 }'
+}
+
 in_guest() {
 	[ -v PMCBENCH_MODULE ]
 }

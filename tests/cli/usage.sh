@@ -5,11 +5,32 @@
 
 test_every_command_has_help_with_an_example() {
 	local command
-	for command in $(pmcctl --help | awk '/^  [a-z]/ { print $1 }'); do
+	for command in $(commands); do
 		pmcctl "$command" --help >usage
 		expect_match "^  .*pmcctl $command" usage
 	done
 	[ -s usage ]
+}
+
+# Examples must be fit to paste, so each is found letter for letter.
+test_every_manual_page_typesets_with_the_options_and_examples_of_help() {
+	local command line
+	for command in '' $(commands); do
+		pmcctl help --man ${command:+"$command"} |
+			groff -man -ww -Tutf8 -P-cbou -rLL=300n >page 2>complaints
+		expect_equal '' "$(<complaints)"
+		pmcctl help ${command:+"$command"} | sed -nE 's/^ +//p' | sed -E 's/  +/\n/' >lines
+		while IFS= read -r line; do
+			grep -qF -- "${line%% }" page || fail "the page of '$command' lacks '$line'"
+		done <lines
+	done
+}
+
+test_the_version_is_the_same_everywhere() {
+	local version
+	version=$(dpkg-parsechangelog -l "$ROOT/debian/changelog" -S Version)
+	expect_equal "pmcctl $version" "$(pmcctl --version)"
+	expect_match "^## $version$" "$ROOT/CHANGELOG.md"
 }
 
 test_a_mistyped_command_gets_a_suggestion() {

@@ -55,6 +55,20 @@ static bool explain_absence(GError **error)
 			: " if it is installed, or else build it with the kernel's headers and 'sudo insmod build/pmcbench.ko'");
 }
 
+/* An upgrade leaves the old module loaded. */
+static bool check_release(GError **error)
+{
+	g_autofree char *loaded = NULL;
+
+	if (!g_file_get_contents("/sys/module/pmcbench/version", &loaded, NULL, NULL) ||
+	    !strcmp(g_strchomp(loaded), PMCBENCH_VERSION))
+		return true;
+	return fail(
+		error,
+		"this is pmcctl %s, but the loaded module is version %s; run 'sudo rmmod pmcbench' and load the one that came with pmcctl, or use --backend user",
+		PMCBENCH_VERSION, loaded);
+}
+
 static bool connect_link(struct kernel_link *link, GError **error)
 {
 	int on = 1;
@@ -69,7 +83,7 @@ static bool connect_link(struct kernel_link *link, GError **error)
 	nl_socket_set_buffer_size(link->socket, 2 * MESSAGE_SIZE, 2 * MESSAGE_SIZE);
 	nl_socket_set_msg_buf_size(link->socket, MESSAGE_SIZE);
 	link->family = genl_ctrl_resolve(link->socket, PMC_FAMILY_NAME);
-	return link->family >= 0 || explain_absence(error);
+	return link->family >= 0 ? check_release(error) : explain_absence(error);
 }
 
 struct kernel_link *kernel_link_open(GError **error)

@@ -147,3 +147,20 @@ GPtrArray *command_list(void)
 	g_ptr_array_sort(commands, by_name);
 	return commands;
 }
+
+const struct command *command_find(const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) commands = command_list();
+	struct suggestion suggestion = { name };
+
+	for (unsigned int i = 0; i < commands->len; i++) {
+		const struct command *command = commands->pdata[i];
+
+		if (!strcmp(command->name, name))
+			return command;
+		suggestion_offer(&suggestion, command->name);
+	}
+	g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown command '%s'%s", name,
+		    suggestion.best ? suggestion_text(&suggestion) : "; see 'pmcctl --help'");
+	return NULL;
+}

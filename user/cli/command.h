@@ -40,5 +40,8 @@ struct command {
 /* Every command, sorted by name. */
 GPtrArray *command_list(void);
 
+/* The command called @name; an error suggests the nearest. */
+const struct command *command_find(const char *name, GError **error);
+
 /* Parses @argv, whose first word is the command's name, and runs it. Gives the exit status. */
 int command_execute(const struct command *command, int argc, char **argv);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/cli/help.h"
 
-#include "user/base/suggest.h"
-
-#include <string.h>
+#include "user/base/text.h"
+#include "user/cli/completion.h"
+#include "user/cli/manual.h"
 
 #define OPTION_WIDTH 28
 
@@ -11,8 +11,8 @@ void help_overview(FILE *stream)
 {
 	g_autoptr(GPtrArray) commands = command_list();
 
-	fputs("Usage: pmcctl COMMAND [OPTIONS]\n\n"
-	      "Counts what each single operation costs the processor.\n\nCommands:\n",
+	fputs("Usage: pmcctl COMMAND [OPTIONS]\n       pmcctl --version\n\n" HELP_PURPOSE
+	      ".\n\nCommands:\n",
 	      stream);
 	for (unsigned int i = 0; i < commands->len; i++) {
 		const struct command *command = commands->pdata[i];
@@ -34,12 +34,17 @@ static void print_option(const struct option_spec *option)
 	printf("%*s%s\n", OPTION_WIDTH - width, "", option->help);
 }
 
+const char *help_arguments(const struct command *command)
+{
+	return interned("[OPTIONS]%s%s", *command->operands ? " " : "", command->operands);
+}
+
 void help_command(const struct command *command)
 {
 	g_auto(GStrv) examples = g_strsplit(command->examples, "\n", -1);
 
-	printf("Usage: pmcctl %s %s%s\n\n%s.\n", command->name, command->groups ? "[OPTIONS] " : "",
-	       command->operands, command->summary);
+	printf("Usage: pmcctl %s %s\n\n%s.\n", command->name, help_arguments(command),
+	       command->summary);
 	for (const struct option_group *group = command->groups; group && group->options; group++) {
 		printf("\n%s:\n", group->title);
 		for (const struct option_spec *option = group->options; option->name; option++)
@@ -50,42 +55,46 @@ void help_command(const struct command *command)
 		printf("  %s\n", *example);
 }
 
-const struct command *help_find_command(const char *name, GError **error)
-{
-	g_autoptr(GPtrArray) commands = command_list();
-	struct suggestion suggestion = { name };
+struct help_settings {
+	bool man, complete;
+};
 
-	for (unsigned int i = 0; i < commands->len; i++) {
-		const struct command *command = commands->pdata[i];
-
-		if (!strcmp(command->name, name))
-			return command;
-		suggestion_offer(&suggestion, command->name);
-	}
-	g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown command '%s'%s", name,
-		    suggestion.best ? suggestion_text(&suggestion) : "; see 'pmcctl --help'");
-	return NULL;
-}
+static const struct option_spec help_options[] = {
+	{ "man", NULL, "Print the manual page instead, in roff", option_flag,
+	  offsetof(struct help_settings, man) },
+	{ "complete", NULL, "For shells: list what the last word after -- could become",
+	  option_flag, offsetof(struct help_settings, complete) },
+	{ 0 },
+};
 
 static bool help(struct invocation *invocation, GError **error)
 {
-	const struct command *command;
+	const struct help_settings *settings = invocation->settings;
+	const struct command *command = NULL;
 
-	if (!invocation->operand_count) {
-		help_overview(stdout);
+	if (settings->complete) {
+		completion_print(invocation->operands, invocation->operand_count);
 		return true;
 	}
-	command = help_find_command(invocation->operands[0], error);
-	if (command)
+	if (invocation->operand_count && !(command = command_find(invocation->operands[0], error)))
+		return false;
+	if (settings->man)
+		manual_print(command);
+	else if (command)
 		help_command(command);
-	return command;
+	else
+		help_overview(stdout);
+	return true;
 }
 
 static const struct command help_definition = {
 	.name = "help",
 	.operands = "[COMMAND]",
 	.summary = "List the commands, or explain one",
-	.examples = "pmcctl help run",
+	.examples = "pmcctl help run\n"
+		    "pmcctl help --man run | man -l -",
+	.groups = (const struct option_group[]){ { "Options", help_options }, { 0 } },
+	.settings_size = sizeof(struct help_settings),
 	.run = help,
 };
 REGISTER_COMMAND(help_definition);

@@ -6,8 +6,10 @@
 
 #include <stdio.h>
 
+#define HELP_PURPOSE "Counts what each single operation costs the processor"
+
 void help_overview(FILE *stream);
 void help_command(const struct command *command);
 
-/* The command called @name; an error suggests the nearest. */
-const struct command *help_find_command(const char *name, GError **error);
+/* What follows the command's name in its usage line. Interned. */
+const char *help_arguments(const struct command *command);

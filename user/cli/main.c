@@ -20,7 +20,7 @@ int main(int argc, char **argv)
 		help_overview(stdout);
 		return 0;
 	}
-	command = help_find_command(argv[1], &error);
+	command = command_find(argv[1], &error);
 	if (!command) {
 		fprintf(stderr, "pmcctl: %s\n", error->message);
 		return error->code;

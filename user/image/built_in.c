@@ -52,8 +52,7 @@ static GPtrArray *list_folder(const char *folder)
 	return paths;
 }
 
-/* Archives, then loops, each sorted by name. */
-static GPtrArray *built_in_list(void)
+GPtrArray *built_in_list(void)
 {
 	GPtrArray *paths = list_folder(ARCHIVES);
 

@@ -9,6 +9,9 @@
 /* The shipped copy of @path, which is written from the project's root. The caller frees it. */
 char *shipped_path(const char *path);
 
+/* Their files: archives, then loops, each sorted by name. */
+GPtrArray *built_in_list(void);
+
 /* The file of the built-in workload called @name. The caller frees it. */
 char *built_in_find(const char *name, GError **error);
 
