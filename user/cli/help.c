@@ -6,6 +6,7 @@
 #include "user/cli/manual.h"
 
 #define OPTION_WIDTH 28
+#define COLUMN_GAP 2
 
 void help_overview(FILE *stream)
 {
@@ -27,7 +28,7 @@ static void print_option(const struct option_spec *option)
 	int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
 
 	width += printf("--%s %s", option->name, option->value ? option->value : "");
-	if (width >= OPTION_WIDTH) {
+	if (width + COLUMN_GAP > OPTION_WIDTH) {
 		putchar('\n');
 		width = 0;
 	}
