@@ -2,7 +2,8 @@
 # An archive is compiled for one number of objectives, so its test loads NAME.OBJECTIVES.so.
 
 ARCHIVES := common/workloads/archives
-SPECIAL_ARCHIVES := sorted2.2 boxtree-uncached.3
+# The test of the box tree's library covers its other counts.
+SPECIAL_ARCHIVES := sorted2.2 boxtree.2 boxtree-uncached.3
 OTHER_ARCHIVES := $(filter-out $(basename $(SPECIAL_ARCHIVES)), \
 	$(basename $(notdir $(wildcard $(ARCHIVES)/*.c))))
 TESTED_ARCHIVES := $(SPECIAL_ARCHIVES) $(foreach count,1 2 3 9 64,$(OTHER_ARCHIVES:=.$(count)))
@@ -12,7 +13,7 @@ build/unit/archives: | $(TESTED_ARCHIVES:%=build/sanitized/archives/%.so)
 .SECONDEXPANSION:
 build/sanitized/archives/%.so: $(ARCHIVES)/$$(basename $$*).c
 	@mkdir -p $(@D)
-	$(COMPILE) $(SANITIZE) -g1 -fPIC -shared -DOBJECTIVES=$(subst .,,$(suffix $*)) -o $@ $<
+	$(COMPILE) $(SANITIZE) -O0 -g1 -fPIC -shared -DOBJECTIVES=$(subst .,,$(suffix $*)) -o $@ $<
 
 lint/tidy/$(ARCHIVES)/sorted2.c: WORKLOAD_FLAGS = -DOBJECTIVES=2
 
