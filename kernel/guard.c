@@ -7,6 +7,7 @@
 #include "kernel/memory.h"
 
 #include <asm/apic.h>
+#include <asm/debugreg.h>
 #include <asm/desc.h>
 #include <asm/trapnr.h>
 #include <linux/cc_platform.h>
@@ -152,6 +153,9 @@ CALLS_IMAGE bool guard_call(void (*function)(void *), void *argument, void *thre
 	while (atomic_cmpxchg(&guard.call, call, NO_CALL) != call)
 		cpu_relax();
 	*fault = guard.state->fault;
+	/* DR6 is sticky, and the kernel's next debug exception would inherit this one's cause. */
+	if (!returned && fault->vector == X86_TRAP_DB)
+		native_set_debugreg(6, DR6_RESERVED);
 	return returned;
 }
 

@@ -2,6 +2,7 @@
 #include "common/sampler/instance.h"
 
 #define DEFAULT_MXCSR 0x1f80 /* round to nearest, every exception masked */
+#define DEFAULT_X87 0x37f    /* the same, at full precision */
 
 static size_t whole_pages(size_t size)
 {
@@ -151,4 +152,5 @@ void instance_reset(struct instance *instance, void (*relax)(void))
 	control->heap_size = instance_part_size(instance, INSTANCE_HEAP);
 	control->stack = (uintptr_t)instance_part(instance, INSTANCE_TEXT_GUARD);
 	control->mxcsr = DEFAULT_MXCSR;
+	control->x87 = DEFAULT_X87;
 }

@@ -20,6 +20,7 @@
 #define PMC_CONTROL_SELECTORS 72
 #define PMC_CONTROL_BEFORE 120
 #define PMC_CONTROL_AFTER 168
+#define PMC_CONTROL_X87 216
 
 #ifndef __ASSEMBLER__
 #include "common/freestanding.h"
@@ -71,6 +72,7 @@ struct pmc_control {
 	uint32_t mxcsr;		 /* the workload's own, kept between calls */
 	uint32_t selectors[PMC_MAX_COUNTERS]; /* for RDPMC */
 	uint32_t before[PMC_MAX_COUNTERS], after[PMC_MAX_COUNTERS];
+	uint16_t x87; /* its x87 control word, likewise: ring 0 resets the unit for each window */
 
 	uint64_t heap, heap_size; /* zeroed and page-aligned when ->start runs */
 	uint64_t heap_peak;	  /* no byte of the heap beyond this was touched; always current */
@@ -85,4 +87,5 @@ struct pmc_control {
 
 static_assert(offsetof(struct pmc_control, started) == PMC_CONTROL_STARTED, "probe offsets");
 static_assert(offsetof(struct pmc_control, after) == PMC_CONTROL_AFTER, "probe offsets");
+static_assert(offsetof(struct pmc_control, x87) == PMC_CONTROL_X87, "probe offsets");
 #endif

@@ -47,6 +47,22 @@ test_what_ring_0_cannot_do_is_named_only_when_it_is_reached() {
 	expect_error 1 'stream was used.*front.cpp:' run "$WILD" -D MOST_MEMBERS=3 -D COMPLAIN_ALOUD
 }
 
+test_formatting_into_memory_works_and_onto_a_stream_is_named() {
+	run "$ROOT/tests/workloads/library.cpp" >/dev/null
+	write_step step.c 'fwrite("ab", 1, 2, stdout)' '#include <stdio.h>'
+	expect_error 1 'fwrite\(\) was called.*step.c:4' run step.c
+	write_step step.c 'va_list none; vprintf("ab", none)' '#include <stdio.h>'
+	expect_error 1 'printf\(\) was called.*step.c:4' run step.c
+}
+
+test_the_flags_that_people_tune_with_link() {
+	write_step step.c 'for (int i = 0; i < 64; i++) x[i] = exp(x[i] - 1)' \
+		$'#include <math.h>\ndouble x[64];'
+	run step.c --cflags -Ofast >/dev/null
+	run step.c --cflags -flto >/dev/null
+	expect_error 2 'no machine code of step.c' run step.c --cflags -S
+}
+
 test_the_heap_and_the_mem_functions_hold_under_random_use() {
 	run "$ROOT/tests/workloads/heap_stress.c" --operations 100000 >/dev/null
 }
@@ -100,6 +116,7 @@ test_compiler_and_assembler_errors_pass_through() {
 	write_step step.c 'undeclared = 1'
 	expect_error 2 'step.c:4:.*undeclared' run step.c
 	expect_error 2 'no such instruction.*nopp' run --asm nopp
+	expect_error 2 "'rbz' in the snippet is neither a register" run --asm 'mov rax, rbz'
 	echo 'int helper;' >helper.c
 	expect_error 2 'does not define workload_step' run helper.c
 }
@@ -130,8 +147,8 @@ test_a_workload_file_names_a_variant_as_people_type_it() {
 	printf '%s\r\n' 'Name = big one  # shown' 'sources = "my step.c"' 'include: headers' \
 		'define = A=1, B=2' 'cflags = -O1 -DC=3' >>folder/v.workload
 	expect_equal 'big one' "$(run folder/v.workload --format json | jq -r '.results[0].workload')"
-	printf '%s\n' 'sources = list' 'cflags = -O1' >slow.workload
-	expect_equal slow "$(run slow.workload --format json | jq -r '.results[0].workload')"
+	printf '%s\n' 'sources = list' 'cflags = -O1' >slow.WORKLOAD
+	expect_equal slow "$(run slow.WORKLOAD --format json | jq -r '.results[0].workload')"
 }
 
 test_a_mistake_in_a_workload_file_gives_its_line() {

@@ -74,8 +74,19 @@ static void energy_without_rapl_is_an_error(void **root)
 	assert_non_null(strstr(error->message, "no RAPL zone"));
 }
 
+struct listener {
+	struct observer observer;
+	const char *heard;
+};
+
+static void hear(struct observer *self, const char *text)
+{
+	((struct listener *)self)->heard = g_intern_string(text);
+}
+
 static void a_busy_sibling_is_noticed(void **root)
 {
+	struct listener listener = { { hear } };
 	struct sibling_mark mark;
 
 	put(root, SIBLINGS, "2,10");
@@ -83,8 +94,14 @@ static void a_busy_sibling_is_noticed(void **root)
 	mark = sibling_mark_at(*root, 2);
 	assert_int_equal(mark.cpu_number, 10);
 	assert_float_equal(sibling_busy_share(&mark), 0, 0);
+	put(root, "/proc/stat", "cpu 0\ncpu1 900 0 0 0 0 0 0\ncpu10 105 0 10 595 0 0 0 0");
+	sibling_notice(&mark, &listener.observer);
+	assert_null(listener.heard);
 	put(root, "/proc/stat", "cpu 0\ncpu1 9 9 9 9 9 9 9\ncpu10 120 0 20 560 10 0 0 0");
 	assert_float_equal(sibling_busy_share(&mark), 0.3, 1e-6);
+	sibling_notice(&mark, &listener.observer);
+	assert_non_null(listener.heard);
+	assert_non_null(strstr(listener.heard, "chcpu -d 10"));
 }
 
 static void lists_of_cpus_have_ranges(void **state)

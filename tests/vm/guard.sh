@@ -17,6 +17,8 @@ readonly VANDALS=(
 	'fld1; mov word ptr [r14], 0; fldcw [r14]'
 )
 readonly PRIVILEGED=('sti; mov ecx, 3000000; 1: loop 1b' 'syscall' 'int 0x80' 'hlt' 'rdmsr')
+readonly SINGLE_STEP='pushfq; or dword ptr [rsp], 0x100; popfq; nop; nop'
+readonly CHECK_DR6='mov rax, dr6; bt eax, 14; jnc 1f; ud2; 1:'
 
 snippet() {
 	pmcctl run --asm "$1" --unroll 1 --operations 2 --repeat 1 --operation-timeout 0.5 -e time "${@:2}"
@@ -31,7 +33,7 @@ prepare() {
 	for fault in "${!FAULTS[@]}" none; do
 		run_faulty "$fault" --prepare
 	done
-	for code in "${VANDALS[@]}" "${PRIVILEGED[@]}"; do
+	for code in "${VANDALS[@]}" "${PRIVILEGED[@]}" "$SINGLE_STEP" "$CHECK_DR6"; do
 		snippet "$code" --prepare
 	done
 	read_tsc_register --prepare
@@ -72,6 +74,11 @@ test_privileged_code_cannot_call_the_kernel_or_let_interrupts_in() {
 	expect_error 1 '#UD, vector 6' snippet syscall --privileged
 	expect_error 1 'vector 128' snippet 'int 0x80' --privileged
 	expect_error 1 'did not end in time' snippet hlt --privileged
+}
+
+test_a_debug_exception_leaves_no_trace_for_the_next_debugger() {
+	expect_error 1 '#DB, vector 1' snippet "$SINGLE_STEP" --privileged --cpu 0
+	snippet "$CHECK_DR6" --privileged --cpu 0 >/dev/null
 }
 
 test_a_privileged_instruction_needs_the_option() {

@@ -20,7 +20,12 @@ run_loops() {
 		-e instructions "$@"
 }
 
+run_library() {
+	pmcctl run "$ROOT/tests/workloads/library.cpp" --at 1 --repeat 2 -e time "$@"
+}
+
 prepare() {
+	run_library --prepare
 	run_archives --prepare
 	run_nops --prepare
 	run_nops --loop 7 --alignment-offset 3 --prepare
@@ -36,6 +41,11 @@ test_c_and_cxx_archives_give_the_same_outcomes_in_both_rings() {
 	done
 	cmp kernel user
 	expect_equal 1 "$(jq '[.results[].archive] | unique | length' kernel.json)"
+}
+
+# With --at each repeat has a window of its own.
+test_a_rounding_mode_lasts_from_window_to_window() {
+	run_library >/dev/null
 }
 
 test_a_snippet_counts_exactly_its_copies() {

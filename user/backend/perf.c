@@ -83,21 +83,22 @@ static const char *describe_refusal(const struct perf_event_attr *event, bool wh
 	bool sees_sibling = event->type != PERF_TYPE_SOFTWARE && event->config & SELECT_ANY_THREAD;
 	int needed = whole_cpu || sees_sibling ? 0 : event->exclude_kernel ? 2 : 1;
 	g_autofree char *setting = sysfs_read("/proc/sys/kernel/perf_event_paranoid");
+	bool denied = error_number == EACCES || error_number == EPERM;
 
-	if (error_number == ENOSYS || !setting)
+	if (error_number == ENOSYS)
 		return "this kernel has no perf_event";
-	if ((error_number == EACCES || error_number == EPERM) && strtol(setting, NULL, 10) > needed)
+	if (error_number == EMFILE)
+		return "too many files are open; raise 'ulimit -n'";
+	if (denied && setting && strtol(setting, NULL, 10) > needed)
 		return interned("kernel.perf_event_paranoid is %s; allow it with "
 				"'sudo sysctl kernel.perf_event_paranoid=%d'",
 				setting, needed);
-	if (error_number == EACCES || error_number == EPERM)
+	if (denied)
 		return "perf_event_paranoid allows it, but a container or a security "
 		       "policy does not; grant CAP_PERFMON, or run as root";
 	if (error_number == EBUSY)
 		return "other programs have pinned the counters; stop them, or use "
 		       "--backend kernel";
-	if (error_number == EMFILE)
-		return "too many files are open; raise 'ulimit -n'";
 	if (error_number == ENOENT || error_number == EOPNOTSUPP || error_number == EINVAL)
 		return interned("Linux does not offer it on this CPU (%s)",
 				g_strerror(error_number));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/base/output.h"
-#include "user/cli/command.h"
+#include "user/cli/jobs.h"
 #include "user/measure/bench.h"
 #include "user/results/samples.h"
 #include "user/results/store.h"
@@ -33,7 +33,7 @@ static const struct option_spec output_options[] = {
 /* A job and a trial for each workload, and where their results go. */
 struct run {
 	size_t count;
-	struct job *jobs;
+	GArray *jobs;
 	struct trial *trials;
 	struct output *samples, *front;
 	struct store *store;
@@ -44,47 +44,33 @@ static void run_clear(struct run *run)
 	for (size_t i = 0; i < run->count; i++)
 		trial_clear(&run->trials[i]);
 	g_free(run->trials);
-	g_free(run->jobs);
+	g_array_unref(run->jobs);
 	g_clear_pointer(&run->samples, output_free);
 	g_clear_pointer(&run->front, output_free);
 	g_clear_pointer(&run->store, store_free);
 }
 
-static void add_workload(struct run *run, const struct job *shared, const char *workload)
+static void add_trials(struct run *run, const struct invocation *invocation,
+		       const struct job *shared)
 {
-	struct job *job = &run->jobs[run->count];
-
-	*job = *shared;
-	job->workload = workload;
-	run->trials[run->count++].job = job;
-}
-
-static void add_workloads(struct run *run, const struct invocation *invocation,
-			  const struct job *shared)
-{
-	static const char *const usual[] = { "list", "quadtree1", NULL };
-	const char *const *names = (const char *const *)invocation->operands;
-
-	if (!*names && !shared->build.snippet)
-		names = usual;
-	run->jobs = g_new(struct job, g_strv_length((char **)names) + 1);
-	run->trials = g_new0(struct trial, g_strv_length((char **)names) + 1);
-	if (shared->build.snippet && !g_strv_contains(names, SNIPPET_WORKLOAD))
-		add_workload(run, shared, SNIPPET_WORKLOAD);
-	for (; *names; names++)
-		add_workload(run, shared, *names);
+	run->jobs = jobs_named(invocation, shared);
+	run->count = run->jobs->len;
+	run->trials = g_new0(struct trial, run->count);
+	for (size_t i = 0; i < run->count; i++)
+		run->trials[i].job = &g_array_index(run->jobs, struct job, i);
 }
 
 /* Every archive ends with the same front, so the first one prints it. */
 static bool assign_front(struct run *run, struct bench *bench, const struct run_settings *settings,
 			 GError **error)
 {
-	const char *option = settings->front ? "front" : job_population_option(&settings->job);
+	const char *option = settings->front ? "front" : job_population_option(run->trials->job);
 
 	for (size_t i = 0; i < run->count; i++) {
 		bool is_archive;
 
-		if (!workshop_is_archive(bench_workshop(bench), &run->jobs[i], &is_archive, error))
+		if (!workshop_is_archive(bench_workshop(bench), run->trials[i].job, &is_archive,
+					 error))
 			return false;
 		if (is_archive) {
 			run->trials[i].front = run->front ? run->front->stream : NULL;
@@ -93,16 +79,7 @@ static bool assign_front(struct run *run, struct bench *bench, const struct run_
 	}
 	return !option ||
 	       reject(error, "--%s needs an archive, and %s is none; see 'pmcctl workloads'",
-		      option, run->jobs->workload);
-}
-
-static bool spares_inputs(const char *path, const struct run *run, GError **error)
-{
-	for (size_t i = 0; i < run->count; i++)
-		if (!output_spares(path, run->jobs[i].workload, error))
-			return false;
-	return output_spares(path, run->jobs->population.file, error) &&
-	       output_spares(path, run->jobs->events_file, error);
+		      option, run->trials->job->workload);
 }
 
 static bool open_outputs(struct run *run, const struct run_settings *settings, GError **error)
@@ -110,7 +87,7 @@ static bool open_outputs(struct run *run, const struct run_settings *settings, G
 	const char *paths[] = { settings->samples, settings->front, settings->results };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-		if (!spares_inputs(paths[i], run, error))
+		if (!jobs_spared(run->jobs, paths[i], error))
 			return false;
 		for (size_t j = 0; j < i; j++)
 			if (!outputs_differ(paths[i], paths[j], error))
@@ -169,7 +146,7 @@ static bool store_results(const struct run *run, GError **error)
 static bool prepare(const struct run *run, struct bench *bench, GError **error)
 {
 	for (size_t i = 0; i < run->count; i++)
-		if (!bench_prepare(bench, &run->jobs[i], error))
+		if (!bench_prepare(bench, run->trials[i].job, error))
 			return false;
 	return true;
 }
@@ -181,8 +158,7 @@ static bool run_workloads(struct invocation *invocation, GError **error)
 	struct run run __attribute__((cleanup(run_clear))) = { 0 };
 	OWNED(bench) bench = bench_new(BENCH_STOP, invocation->observer);
 
-	job_record_given(&settings->job, invocation->given);
-	add_workloads(&run, invocation, &settings->job);
+	add_trials(&run, invocation, &settings->job);
 	if (settings->prepare)
 		return prepare(&run, bench, error);
 	return open_outputs(&run, settings, error) && assign_front(&run, bench, settings, error) &&

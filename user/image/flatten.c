@@ -24,7 +24,7 @@ bool symbols_define(GHashTable *symbols, const char *name)
 	return symbol && symbol->st_shndx != SHN_UNDEF;
 }
 
-void symbols_read(GHashTable *symbols, GBytes *content)
+bool symbols_read(GHashTable *symbols, GBytes *content)
 {
 	g_autoptr(Elf) elf = elf_open(content);
 	GElf_Shdr header;
@@ -42,6 +42,7 @@ void symbols_read(GHashTable *symbols, GBytes *content)
 						    g_memdup2(&symbol, sizeof(symbol)));
 		}
 	}
+	return elf_kind(elf) == ELF_K_ELF;
 }
 
 static uint64_t offset_of(GHashTable *symbols, const char *name)

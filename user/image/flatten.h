@@ -19,7 +19,8 @@ Elf *elf_open(GBytes *content);
 
 /* Adds the global symbols, by name, to a table that symbols_new() made. Values are GElf_Sym. */
 GHashTable *symbols_new(void);
-void symbols_read(GHashTable *symbols, GBytes *content);
+/* False if @content is not ELF. */
+bool symbols_read(GHashTable *symbols, GBytes *content);
 bool symbols_define(GHashTable *symbols, const char *name);
 
 /* Makes ->file, ->file_size and ->reports_costs from ->elf. */

@@ -12,10 +12,14 @@ static const char *const archive_functions[] = { "archive_insert", "archive_crea
 						 "archive_export", NULL };
 static const char *const step_functions[] = { "workload_step", NULL };
 
-/* Parts of libstdc++ that would bring in locales and system calls, and what stands in for them. */
+/*
+ * What stands in for names that glibc's headers have used since 2.38, and for the parts of
+ * libstdc++ that would bring in locales and system calls.
+ */
 static const struct {
 	const char *pattern, *substitute;
 } substitutes[] = {
+	{ "^__isoc23_(strto\\w+|v?sscanf)$", "\\1" },
 	{ "^_ZNSt8ios_base4Init|^_ZSt21ios_base_library_init", "pmc_ignore" },
 	{ "^_ZSt[345]w?(cin|cout|cerr|clog)$", "pmc_hollow_stream" },
 	{ "^_Z(NK?|T[TVv][0-9_n]*)S[iod]|^_ZSt4endl|^_ZSt.*(basic_[io]stream|__ostream_insert)|"
@@ -59,6 +63,10 @@ static struct build build_start(const struct recipe *recipe, const struct build_
 
 	words_add(build.flags, "-g", NULL);
 	words_add_all(build.flags, recipe->flags);
+	/* The objects' symbols are read before the link. */
+	if (g_ptr_array_find_with_equal_func(recipe->flags, "-flto", (GEqualFunc)g_str_has_prefix,
+					     NULL))
+		words_add(build.flags, "-ffat-lto-objects", NULL);
 	if (objectives)
 		words_add_format(build.flags, "-DOBJECTIVES=%u", objectives);
 	return build;
@@ -109,7 +117,11 @@ static bool compile_workload(struct build *build, GError **error)
 			return false;
 		}
 		g_ptr_array_add(build->objects, object);
-		symbols_read(build->symbols, object->content);
+		if (!symbols_read(build->symbols, object->content))
+			return reject(
+				error,
+				"the compiler made no machine code of %s; leave out -flto, or any flag that stops it early",
+				source->path);
 	}
 	return true;
 }
@@ -179,40 +191,81 @@ static bool check_entry_points(const struct build *build, GError **error)
 	return true;
 }
 
+static char *find_substitute(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(substitutes); i++) {
+		g_autoptr(GRegex) regex = g_regex_new(substitutes[i].pattern, G_REGEX_RAW, 0, NULL);
+		g_autoptr(GMatchInfo) match = NULL;
+
+		if (g_regex_match(regex, name, 0, &match))
+			return g_match_info_expand_references(match, substitutes[i].substitute,
+							      NULL);
+	}
+	return NULL;
+}
+
+/* Sorted. The names belong to @build. */
+static GList *undefined_names(const struct build *build)
+{
+	g_autoptr(GList) names = g_hash_table_get_keys(build->symbols);
+	GList *undefined = NULL;
+
+	for (const GList *name = names; name; name = name->next)
+		if (!symbols_define(build->symbols, name->data))
+			undefined = g_list_prepend(undefined, name->data);
+	return g_list_sort(undefined, (GCompareFunc)strcmp);
+}
+
 static void add_substitutes(const struct build *build, GPtrArray *flags)
 {
-	g_autoptr(GList) names =
-		g_list_sort(g_hash_table_get_keys(build->symbols), (GCompareFunc)strcmp);
+	g_autoptr(GList) names = undefined_names(build);
 
 	for (const GList *name = names; name; name = name->next) {
-		for (size_t i = 0;
-		     i < G_N_ELEMENTS(substitutes) && !symbols_define(build->symbols, name->data);
-		     i++) {
-			if (g_regex_match_simple(substitutes[i].pattern, name->data, 0, 0)) {
-				words_add_format(flags, "-Wl,--defsym=%s=%s", (char *)name->data,
-						 substitutes[i].substitute);
-				break;
-			}
+		g_autofree char *substitute = find_substitute(name->data);
+
+		if (substitute)
+			words_add_format(flags, "-Wl,--defsym=%s=%s", (char *)name->data,
+					 substitute);
+	}
+}
+
+/* An assembler takes a mistyped register for a symbol, so only the link fails. */
+static void explain_link_error(const struct build *build, GError **error)
+{
+	g_autoptr(GList) names = undefined_names(build);
+
+	if (!error || !g_error_matches(*error, PMC_ERROR, ERROR_INPUT))
+		return;
+	for (const GList *name = names; name && build->recipe->copies; name = name->next) {
+		g_autofree char *quoted = g_strdup_printf("`%s'", (char *)name->data);
+
+		if (strstr((*error)->message, quoted)) {
+			g_clear_error(error);
+			g_set_error(
+				error, PMC_ERROR, ERROR_INPUT,
+				"'%s' in the snippet is neither a register nor one of its labels",
+				(char *)name->data);
+			return;
 		}
 	}
+	g_prefix_error(error, "cannot link %s%s:\n", build->recipe->name,
+		       build->recipe->copies ? "" : " (several sources go in a .workload file)");
 }
 
 static struct product *compile_and_link(struct build *build, GError **error)
 {
 	g_autoptr(GPtrArray) flags =
 		g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, NULL);
-	bool cxx = uses_cxx(build->recipe);
 	struct product *linked;
 
 	if (!compile_workload(build, error) || !check_entry_points(build, error) ||
 	    !compile_runtime(build, error))
 		return NULL;
-	if (cxx)
-		add_substitutes(build, flags);
-	linked = toolchain_link(build->toolchain, build->objects, flags, cxx, error);
-	if (!linked && error && (*error)->code == ERROR_INPUT)
-		g_prefix_error(error, "cannot link %s (several sources go in a .workload file):\n",
-			       build->recipe->name);
+	add_substitutes(build, flags);
+	linked = toolchain_link(build->toolchain, build->objects, flags, uses_cxx(build->recipe),
+				error);
+	if (!linked)
+		explain_link_error(build, error);
 	return linked;
 }
 

@@ -16,14 +16,13 @@ static const struct {
 	{ ".c++", LANGUAGE_CXX },
 	{ ".cp", LANGUAGE_CXX },
 	{ ".C", LANGUAGE_CXX },
-	{ ".CPP", LANGUAGE_CXX },
 	{ ".s", LANGUAGE_ASSEMBLY },
 	{ ".asm", LANGUAGE_ASSEMBLY },
 	{ ".S", LANGUAGE_ASSEMBLY_WITH_CPP },
 	{ ".sx", LANGUAGE_ASSEMBLY_WITH_CPP },
 };
 
-static bool find_language(const char *path, enum language *language, GError **error)
+static bool match_suffix(const char *path, enum language *language)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
 		if (g_str_has_suffix(path, suffixes[i].suffix)) {
@@ -31,6 +30,16 @@ static bool find_language(const char *path, enum language *language, GError **er
 			return true;
 		}
 	}
+	return false;
+}
+
+/* Capitals mean something only in .C and .S. */
+static bool find_language(const char *path, enum language *language, GError **error)
+{
+	g_autofree char *lower = g_ascii_strdown(path, -1);
+
+	if (match_suffix(path, language) || match_suffix(lower, language))
+		return true;
 	return reject(
 		error,
 		"%s is not a C, C++ or assembly source; name it .c, .cpp, .s or .S, or list its sources in a .workload file",
@@ -102,9 +111,11 @@ static void add_options(struct recipe *recipe, const char *option, const char *l
 
 bool recipe_add_file(struct recipe *recipe, const char *path, GError **error)
 {
+	g_autofree char *lower = g_ascii_strdown(path, -1);
+
 	if (!recipe->name)
 		recipe->name = workload_name_of(path);
-	if (g_str_has_suffix(path, ".workload"))
+	if (g_str_has_suffix(lower, ".workload"))
 		return workload_file_read(recipe, path, error);
 	return recipe_add_source(recipe, path, error);
 }

@@ -159,7 +159,8 @@ static GPtrArray *start_command(struct toolchain *toolchain, const char *compile
 	return g_steal_pointer(&command);
 }
 
-/* An assembler repeats its complaint for each copy of a snippet. */
+/* An assembler repeats its complaint for each copy of a snippet, and traces it through our frame.
+ */
 static char *without_repeats(const char *text)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -167,7 +168,8 @@ static char *without_repeats(const char *text)
 	GString *kept = g_string_new(NULL);
 
 	for (char **line = lines; *line; line++)
-		if (**line == ' ' || g_hash_table_add(seen, *line))
+		if (!g_pattern_match_simple("*runtime/snippet.s:* Info: *", *line) &&
+		    (**line == ' ' || g_hash_table_add(seen, *line)))
 			g_string_append_printf(kept, "%s\n", *line);
 	return g_strchomp(g_string_free(kept, false));
 }
@@ -305,6 +307,7 @@ static void add_source_options(const struct toolchain *toolchain, const struct s
 	words_add(command, "-c", "-x", language_names[source->language], NULL);
 	words_add_format(command, "-I%s/common/workloads/include", root);
 	words_add_format(command, "-I%s/common/workloads/archives", root);
+	words_add_format(command, "-I%s/common/workloads/runtime/include", root);
 	words_add_format(command, "-I%s", root);
 	if (source->language != LANGUAGE_ASSEMBLY) {
 		words_add_format(command, "-fmacro-prefix-map=%s/=", root);
@@ -369,7 +372,8 @@ static bool add_link_options(const struct toolchain *toolchain, GPtrArray *comma
 
 	words_add_format(command, "-Wl,--defsym=pmc_link_base=%#x", LINK_BASE);
 	words_add(command, "-nostdlib", "-static-pie", "-T", script,
-		  "-Wl,--gc-sections,--build-id=none,-z,text,-z,norelro,-z,noexecstack", NULL);
+		  "-Wl,--gc-sections,--build-id=none,-z,text,-z,norelro,-z,noexecstack",
+		  "-Wl,--wrap=vfprintf,--wrap=fwrite", NULL);
 	words_add_format(command, "-Wl,--dependency-file=%s/read-by-binutils", toolchain->folder);
 	for (size_t i = 0; i < G_N_ELEMENTS(musl_folders); i++) {
 		if (g_file_test(musl_folders[i], G_FILE_TEST_IS_DIR)) {

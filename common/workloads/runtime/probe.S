@@ -115,10 +115,12 @@ function enter
 	push %rax
 	stmxcsr (%rsp)
 	ldmxcsr CONTROL(MXCSR)(%rip)
+	fldcw CONTROL(X87)(%rip)
 	mov %rsp, CONTROL(HOST_STACK)(%rip)
 	mov CONTROL(STACK)(%rip), %rsp
 	call *%rdi
 	mov CONTROL(HOST_STACK)(%rip), %rsp
+	fnstcw CONTROL(X87)(%rip)
 	stmxcsr CONTROL(MXCSR)(%rip)
 	ldmxcsr (%rsp)
 	pop %rax

@@ -2,6 +2,8 @@
 /* What ring 0 cannot do. It all links, and ends the replay by name if it is reached. */
 #include "common/workloads/runtime/runtime.h"
 
+#include <stdarg.h>
+
 #define DECIMAL_DIGITS 10
 
 #define REFUSE(name, cause)                                                                        \
@@ -11,7 +13,8 @@
 		pmc_trap(CALL_SITE, cause, NULL);                                                  \
 	}
 
-#define NO_IO(name) REFUSE(name, #name "() was called, but a workload can do no I/O")
+#define DID_IO(name) #name "() was called, but a workload can do no I/O"
+#define NO_IO(name) REFUSE(name, DID_IO(name))
 #define NO_EXIT(name) REFUSE(name, #name "() was called")
 #define NO_SYSTEM(name) REFUSE(name, #name "() was called, but a workload has no operating system")
 
@@ -36,9 +39,26 @@ REPLACEABLE int atexit(void (*function)(void))
 int __cxa_atexit(void (*function)(void)) ALIAS_OF(atexit);
 int __cxa_thread_atexit(void (*function)(void)) ALIAS_OF(atexit);
 
+/*
+ * musl's snprintf() is its vfprintf() on a stream of its own, and that brings its fwrite() along.
+ * So these two cannot be replaced, and the link wraps them instead.
+ */
+extern void *const stdout, *const stderr;
+int __real_vfprintf(void *stream, const char *format, va_list values);
+int __wrap_vfprintf(void *stream, const char *format, va_list values);
+
+int __wrap_vfprintf(void *stream, const char *format, va_list values)
+{
+	if (stream == stdout || stream == stderr)
+		pmc_trap(CALL_SITE, DID_IO(vfprintf), NULL);
+	return __real_vfprintf(stream, format, values);
+}
+
+REFUSE(__wrap_fwrite, DID_IO(fwrite))
+
 /* clang-format off */
-NO_IO(printf) NO_IO(vprintf) NO_IO(fprintf) NO_IO(vfprintf) NO_IO(dprintf) NO_IO(perror)
-NO_IO(puts) NO_IO(fputs) NO_IO(putchar) NO_IO(putc) NO_IO(fputc) NO_IO(fwrite) NO_IO(fflush)
+NO_IO(printf) NO_IO(vprintf) NO_IO(fprintf) NO_IO(dprintf) NO_IO(perror)
+NO_IO(puts) NO_IO(fputs) NO_IO(putchar) NO_IO(putc) NO_IO(fputc) NO_IO(fflush)
 NO_IO(scanf) NO_IO(fscanf) NO_IO(__isoc99_scanf) NO_IO(__isoc99_fscanf) NO_IO(__isoc23_scanf)
 NO_IO(__isoc23_fscanf) NO_IO(getchar) NO_IO(getc) NO_IO(fgetc) NO_IO(fgets) NO_IO(getline)
 NO_IO(fread) NO_IO(fopen) NO_IO(fopen64) NO_IO(freopen) NO_IO(fclose) NO_IO(tmpfile)
