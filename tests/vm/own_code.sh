@@ -53,6 +53,16 @@ test_a_snippet_counts_exactly_its_copies() {
 	expect_equal '1000 1000 1' "$(run_nops --format json | jq "$figures" | xargs)"
 	expect_equal '7000 7000 1' \
 		"$(run_nops --loop 7 --alignment-offset 3 --format json | jq "$figures" | xargs)"
+	expect_equal 35000 \
+		"$(run_nops --loop 7 --alignment-offset 3 --per run --format json |
+			jq '.results[0].events.instructions.total')"
+}
+
+# Subtracting the cycles of an empty loop would hide those of a chain that runs beside it.
+test_the_baseline_of_a_snippet_has_no_loop() {
+	local overhead='.results[0].events.cycles.overhead'
+	expect_equal "$(run_nops -e cycles --format json | jq $overhead)" \
+		"$(run_nops -e cycles --loop 7 --alignment-offset 3 --format json | jq $overhead)"
 }
 
 test_the_thesis_loops_have_their_documented_lengths() {

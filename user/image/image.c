@@ -355,6 +355,7 @@ static struct image *make_image(struct build *build, GError **error)
 	image->is_archive = build->is_archive;
 	image->built_in = build->recipe->built_in;
 	image->copies = build->recipe->copies;
+	image->loop_passes = build->recipe->loop_passes;
 	image->compiler = g_steal_pointer(&linked->compiler);
 	image->flags = join_flags(build->flags);
 	image->elf = g_steal_pointer(&linked->content);

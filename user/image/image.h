@@ -27,8 +27,9 @@ struct image {
 	char *name;
 	bool is_archive;
 	bool built_in;
-	bool reports_costs; /* an IMAGE_COSTS build that uses PMC_COUNT */
-	uint64_t copies;    /* of a snippet in one operation; else 0 */
+	bool reports_costs;   /* an IMAGE_COSTS build that uses PMC_COUNT */
+	uint64_t copies;      /* of a snippet in one operation; else 0 */
+	uint64_t loop_passes; /* of a snippet's DEC and JNZ, which its baseline lacks; else 0 */
 	char *compiler, *flags;
 	char *hash; /* of ->file, in hexadecimal */
 	struct pmc_image *file;

@@ -24,6 +24,7 @@ struct recipe {
 	GPtrArray *flags;   /* of strings; they follow the default flags */
 	bool built_in;
 	uint64_t copies; /* of a snippet in one operation; else 0 */
+	uint64_t loop_passes;
 };
 
 struct recipe *recipe_load(const char *workload, const struct build_settings *settings,

@@ -89,5 +89,6 @@ bool snippet_generate(struct recipe *recipe, const struct build_settings *settin
 	g_ptr_array_add(recipe->sources, source);
 	recipe->name = g_strdup("asm");
 	recipe->copies = unroll * loop;
+	recipe->loop_passes = loop > 1 ? loop : 0;
 	return true;
 }

@@ -198,12 +198,23 @@ bool contender_rehearse(struct contender *contender, const struct heat *heat, GE
 	return !contender_counts(contender, EVENT_COST) || rehearse_costs(contender, heat, error);
 }
 
+/* A snippet's loop overlaps its copies, so its share is known only for these events. */
+static uint64_t loop_share(const struct event *event, uint64_t passes)
+{
+	if (!g_strcmp0(event->canonical, "instructions"))
+		return 2 * passes;
+	if (!g_strcmp0(event->canonical, "branches"))
+		return passes;
+	return passes && !g_strcmp0(event->canonical, "branches-taken") ? passes - 1 : 0;
+}
+
 static void add_column(struct contender *contender, const struct event *event,
 		       const struct pass *pass, int counter)
 {
 	struct column column = { event, pass };
 
 	tally_init(&column.tally, contender->plan, counter);
+	column.tally.beyond_baseline = loop_share(event, contender->image->loop_passes);
 	g_array_append_val(contender->columns, column);
 }
 
@@ -246,11 +257,13 @@ static size_t allowed_retries(const struct contender *contender, const struct he
 bool contender_plan(struct contender *contender, const struct heat *heat, GError **error)
 {
 	double nanoseconds = in_ring0(contender) ? RING0_BATCH_NANOSECONDS : USER_BATCH_NANOSECONDS;
+	/* In a batch, --asm-init would run between the probes. */
+	bool batches = contender->rehearsal && !contender->image->copies;
 	struct plan_request request = {
 		.job = contender->job,
 		.population = contender->population,
 		.operations = contender->operations,
-		.ticks = contender->rehearsal ? contender->rehearsal->ticks : NULL,
+		.ticks = batches ? contender->rehearsal->ticks : NULL,
 		.window_ticks = nanoseconds * heat->tsc_ghz,
 		.slow_counters = has_slow_counters(contender, heat),
 	};

@@ -109,7 +109,7 @@ struct plan *plan_new(const struct plan_request *request)
 
 	count_rounds(plan, request);
 	plan->script = begin_script();
-	plan->probes = job->per == PER_INSERT ? 1 : CALIBRATIONS;
+	plan->probes = job->per == PER_INSERT || !request->ticks ? 1 : CALIBRATIONS;
 	/* The extra one meets a cold probe, and the median sets it aside. */
 	plan->calibrations = MAX(calibrations / plan->rounds, 2) + 1;
 	for (size_t probe = 0; probe < plan->probes; probe++)

@@ -21,7 +21,7 @@ struct plan_request {
 	const struct job *job;
 	const struct population *population; /* NULL where the workload takes none */
 	uint64_t operations;   /* in a replay; with --at, the last is the one measured */
-	const uint32_t *ticks; /* of each operation; NULL if they are not known */
+	const uint32_t *ticks; /* of each operation; NULL to probe each alone */
 	uint64_t window_ticks;
 	bool slow_counters; /* an emulated PMU, whose counts never vary and are slow to take */
 };

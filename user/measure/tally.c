@@ -57,7 +57,7 @@ void tally_add(struct tally *tally, const struct pmc_replay *replay)
 
 	for (; next < plan->probes * plan->calibrations; next++) {
 		const struct pmc_sample *sample = pmc_replay_sample(replay, next);
-		double count = raw_count(sample, tally->counter);
+		double count = raw_count(sample, tally->counter) + tally->beyond_baseline;
 
 		if (!sample->flags)
 			g_array_append_val(tally->calibrations[next / plan->calibrations], count);

@@ -11,6 +11,7 @@
 struct tally {
 	const struct plan *plan;
 	int counter;
+	uint64_t beyond_baseline; /* what the frame around an operation is known to add to it */
 	size_t repeats;
 	uint64_t *raw;			    /* [repeat][piece] */
 	GArray *calibrations[CALIBRATIONS]; /* of double; the undisturbed ones */

@@ -36,7 +36,10 @@ PROLOGUE_SIZE = 5 * 7
 	.endr
 .endm
 
-/* The baseline is this same block with no copies, so that subtracting it leaves only theirs. */
+/*
+ * The baseline is this same block with no copies, so that subtracting it leaves only theirs. It has
+ * no loop either: alone that takes a cycle a pass, but among the copies mostly none.
+ */
 .macro block name, first_copy, copies
 	.balign ALIGNMENT
 	.skip (SKEW - PROLOGUE_SIZE) & (ALIGNMENT - 1), 0xcc
@@ -55,7 +58,7 @@ PROLOGUE_SIZE = 5 * 7
 	one_copy
 	.endr
 	.intel_syntax noprefix
-	.if PASSES > 1
+	.if PASSES > 1 && \copies
 	with_counter count_down
 	jnz .Lpass_\name
 	.endif
