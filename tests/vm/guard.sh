@@ -89,7 +89,7 @@ test_a_privileged_instruction_needs_the_option() {
 test_unrehearsed_code_is_refused_on_a_single_cpu() {
 	trap 'echo 1 >/sys/devices/system/cpu/cpu1/online' EXIT
 	echo 0 >/sys/devices/system/cpu/cpu1/online
-	expect_error 1 'needs a second CPU' run_faulty loop_for_ever --privileged
+	expect_error 1 'needs a second CPU.*bring one online' run_faulty loop_for_ever --privileged
 	run_faulty none >/dev/null
 }
 

@@ -61,8 +61,8 @@ test_a_snippet_counts_exactly_its_copies() {
 # Subtracting the cycles of an empty loop would hide those of a chain that runs beside it.
 test_the_baseline_of_a_snippet_has_no_loop() {
 	local overhead='.results[0].events.cycles.overhead'
-	expect_equal "$(run_nops -e cycles --format json | jq $overhead)" \
-		"$(run_nops -e cycles --loop 7 --alignment-offset 3 --format json | jq $overhead)"
+	expect_equal "$(run_nops -e cycles --format json | jq "$overhead")" \
+		"$(run_nops -e cycles --loop 7 --alignment-offset 3 --format json | jq "$overhead")"
 }
 
 test_the_thesis_loops_have_their_documented_lengths() {

@@ -195,6 +195,10 @@ static bool explain_refusal(const struct exchange *exchange, GError **error)
 			reason);
 	if (exchange->code == ENOENT && !exchange->reason)
 		return fail(error, "the pmcbench module was unloaded during the run");
+	if (exchange->code == EDEADLK)
+		return fail(error,
+			    "the module refused: %s; bring one online, or give tools/vm --cpus 2",
+			    reason);
 	if (exchange->code == EPERM || exchange->code == EOPNOTSUPP)
 		return fail(error, "the module refused: %s (--backend user works without it)",
 			    reason);
