@@ -183,7 +183,7 @@ static void check_loop(enum kernel_name kernel, enum width width)
 	for (size_t i = 0; i < ELEMENTS; i++)
 		assert_close(arrays[0][i],
 			     formula(kernel, i + 1.0, arrays[1][i], arrays[2][i], arrays[3][i]));
-	assert_close(arrays[0][ELEMENTS], (double)(ELEMENTS + 1));
+	assert_close(arrays[0][ELEMENTS], 3.0 * STREAM_BLOCK / sizeof(double) + 1);
 }
 
 static void the_timed_loops_compute_their_formulas_and_stay_in_bounds(void **state)

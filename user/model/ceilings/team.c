@@ -16,6 +16,7 @@
 #define CALL_BYTES (1 << 20) /* streamed between two looks at the time */
 #define CALL_PASSES 1000     /* likewise */
 #define LEAST_ROUNDS 2
+#define ROUND_STEP 7 /* huge pages */
 #define PAGE 4096
 #define HUGE_PAGE (UINT64_C(2) << 20)
 
@@ -58,15 +59,22 @@ static bool meet(struct team *team)
 	return !team->stopped;
 }
 
-static void run_trial(struct member *member, const struct drill *drill)
+/* Some addresses conflict in the caches, so each round puts the data somewhere else. */
+static char *place_data(const struct member *member, const struct drill *drill, size_t round)
+{
+	size_t places = (member->team->bytes - drill->bytes) / HUGE_PAGE;
+
+	return member->memory + round * ROUND_STEP % places * HUGE_PAGE;
+}
+
+static void run_trial(struct member *member, const struct drill *drill, char *data)
 {
 	size_t bytes = drill->arrays ? MAX(drill->bytes / drill->arrays / PAGE, 1) * PAGE : 0;
 	size_t passes = bytes ? CALL_BYTES / drill->bytes + 1 : CALL_PASSES, calls = 0;
 	double *arrays[4], started, ended;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
-		arrays[i] = (double *)(member->memory +
-				       (i < drill->arrays ? i * (bytes + STREAM_GAP) : 0));
+		arrays[i] = (double *)(data + (i < drill->arrays ? i * (bytes + STREAM_GAP) : 0));
 	started = nanoseconds_now();
 	do {
 		drill->loop(arrays[0], arrays[1], arrays[2], arrays[3], bytes, passes);
@@ -91,14 +99,15 @@ static double team_rate(const struct team *team)
 	return work / (ended - started);
 }
 
-static bool run_drill(struct member *member, struct drill *drill)
+static bool run_drill(struct member *member, struct drill *drill, size_t round)
 {
+	char *data = place_data(member, drill, round);
 	struct team *team = member->team;
 
 	for (int trial = 0; trial < (drill->cached ? CACHED_TRIALS : 1); trial++) {
 		if (!meet(team))
 			return false;
-		run_trial(member, drill);
+		run_trial(member, drill, data);
 		if (!meet(team))
 			return false;
 		if (member == team->members && (trial || !drill->cached))
@@ -114,7 +123,9 @@ static void run_rounds(struct member *member)
 	double started = nanoseconds_now();
 
 	for (size_t turn = 0;
-	     run_drill(member, &g_array_index(team->drills, struct drill, turn % drills)); turn++) {
+	     run_drill(member, &g_array_index(team->drills, struct drill, turn % drills),
+		       turn / drills);
+	     turn++) {
 		double done = fmin((nanoseconds_now() - started) / 1e9 / team->seconds,
 				   (turn + 1.0) / (LEAST_ROUNDS * drills));
 

@@ -64,8 +64,9 @@ void report_ecm(struct page *page, const json_t *data)
 	levels = figure_new("Cycles on one core", (struct axis){ "where the data lies" },
 			    (struct axis){ "cycles a unit of work", SCALE_LOG });
 	OWNED(figure)
-	scaling = figure_new("Scaling with the data in memory", (struct axis){ "cores" },
-			     (struct axis){ "units of work a cycle" });
+	scaling =
+		figure_new("Scaling with the data in memory", (struct axis){ "cores", SCALE_LOG2 },
+			   (struct axis){ "units of work a cycle", SCALE_LOG });
 	const json_t *path;
 	size_t i;
 
