@@ -46,7 +46,8 @@ static void add_level(struct target *target, const struct placement *placement)
 			       ecm->paths[path] / placement->units);
 	row_set_figure(row, "predicted", ecm->total / placement->units);
 	row_set_figure(row, "measured", placement->measured / placement->units);
-	row_set_figure(row, "error_percent", PERCENT * (ecm->total / placement->measured - 1));
+	row_set_figure(row, "error_percent",
+		       round(PERCENT * (ecm->total / placement->measured - 1)));
 }
 
 static uint64_t next_count(uint64_t cores, uint64_t most)

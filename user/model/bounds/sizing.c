@@ -8,7 +8,8 @@
 #define FIRST_SIZE 16
 #define SECOND_SIZE 96
 #define LARGEST_SIZE 1e9
-#define ROUND_SIZE 8 /* whole lines of doubles */
+#define ROUND_SIZE 64 /* leaves an unrolled loop no remainder */
+#define LEAST_ROUNDED 512
 #define MOST_DIMENSIONS 4
 #define MOST_ATTEMPTS 6
 #define TOLERANCE 1.3  /* of a footprint; a working set is half its cache or less */
@@ -93,7 +94,8 @@ static uint64_t next_size(const struct sizing *sizing, double wanted)
 	uint64_t size =
 		fmin(sizing->last.size * pow(wanted / footprint, 1 / dimensions), LARGEST_SIZE);
 
-	return size >= SECOND_SIZE ? size - size % ROUND_SIZE : MAX(size, 1);
+	/* In more dimensions, a round size would make rows conflict in the caches. */
+	return dimensions == 1 && size >= LEAST_ROUNDED ? size - size % ROUND_SIZE : MAX(size, 1);
 }
 
 static bool is_affordable(const struct sizing *sizing, uint64_t size)

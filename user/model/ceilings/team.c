@@ -4,6 +4,7 @@
 #include "common/workloads/loops/support/stream.h"
 #include "user/backend/shared.h"
 #include "user/machine/machine.h"
+#include "user/population/evolve/random.h"
 
 #include <immintrin.h>
 #include <math.h>
@@ -116,18 +117,24 @@ static bool run_drill(struct member *member, struct drill *drill, size_t round)
 	return true;
 }
 
+/* What ran just before changes a drill's speed, so none may always follow the same one. */
 static void run_rounds(struct member *member)
 {
 	struct team *team = member->team;
-	size_t drills = team->drills->len;
+	struct drill *drills = (struct drill *)team->drills->data;
+	size_t count = team->drills->len;
+	g_autofree uint32_t *order = g_new(uint32_t, count);
+	struct random random = random_seeded(1); /* so every member draws alike */
 	double started = nanoseconds_now();
 
+	for (size_t i = 0; i < count; i++)
+		order[i] = i;
 	for (size_t turn = 0;
-	     run_drill(member, &g_array_index(team->drills, struct drill, turn % drills),
-		       turn / drills);
+	     run_drill(member, &drills[random_take(&random, order, turn % count, count)],
+		       turn / count);
 	     turn++) {
 		double done = fmin((nanoseconds_now() - started) / 1e9 / team->seconds,
-				   (turn + 1.0) / (LEAST_ROUNDS * drills));
+				   (turn + 1.0) / (LEAST_ROUNDS * count));
 
 		if (member == team->members &&
 		    (done >= 1 || !observer_progress(team->observer, "Measuring the machine", done,
