@@ -17,7 +17,8 @@ $(MODULE_OUTPUT)/pmcbench.ko: $(MODULE_SOURCES) $(wildcard $(KERNEL_HEADERS)/.co
 	$(MAKE) -C $(KERNEL_HEADERS) M=$(abspath $(module_tree)) $(if $(WERROR),KCFLAGS=-Werror) modules
 	cp $(module_tree)/pmcbench.ko $@
 
-all: $(if $(wildcard $(KERNEL_HEADERS)/Makefile),module,no-module)
+# An empty KERNEL_HEADERS asks for no module.
+all: $(if $(KERNEL_HEADERS),$(if $(wildcard $(KERNEL_HEADERS)/Makefile),module,no-module))
 
 # Said last, where it is seen, unless make was asked for silence.
 no-module: build/pmcctl
