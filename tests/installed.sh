@@ -4,9 +4,9 @@
 
 # copy_checkout FOLDER: with what is built already, so that little is built again.
 copy_checkout() {
-	mkdir -p "$1"
-	tar -C "$ROOT" -c --format=posix --exclude=./.git --exclude='./build/'{cache,deb,guest,lint} \
-		--exclude='./build/'{packaged,sanitized,test-logs,unit} . | tar -C "$1" -x
+	mkdir -p "$1/build"
+	find "$ROOT" -mindepth 1 -maxdepth 1 ! -name build ! -name .git -exec cp -a -t "$1" {} +
+	cp -a "$ROOT"/build/{lib,pmcbench-runner*,pmcctl,release,runner,source} "$1/build"
 }
 
 make_in() {
