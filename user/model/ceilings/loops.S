@@ -45,8 +45,13 @@ ones:	.rept 8
 .endm
 
 .macro simd_pair vex, one, a, b
-	apply \vex, mulpd, \one, \a
-	apply \vex, addpd, \one, \b
+	.if \vex
+	vmulpd \one, \one, \a
+	vaddpd \one, \one, \b
+	.else
+	mulpd \one, \a
+	addpd \one, \b
+	.endif
 .endm
 
 .macro fma_pair vex, one, a, b
@@ -54,7 +59,7 @@ ones:	.rept 8
 	vfmadd231pd \one, \one, \b
 .endm
 
-/* Fourteen independent chains hide the latency of any core's FP units. */
+/* Fourteen independent results hide the latency of any core's FP units. */
 .macro peak_loop name, kind, width
 	begin loop_\name\()_\width
 	.irp number, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
