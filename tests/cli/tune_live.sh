@@ -64,7 +64,7 @@ test_a_value_is_never_put_into_a_shells_script() {
 
 test_a_setting_that_fails_in_any_way_is_only_infeasible() {
 	write_program 'case $A in' '1) echo no good >&2; exit 3 ;;' '2) kill -SEGV $$ ;;' '3) sleep 60 ;;' \
-		'4) echo wrong n=0 ;;' '5) echo right ;;' '*) echo right; echo "n = $A" ;;' esac
+		'4) echo wrong n=0 ;;' '5) echo right ;;' '*) echo right; echo "n = $A" ;;' 'esac'
 	echo right >expected
 	tune -k A=1..8 --build 'test {A} != 6' --expect expected --timeout 2 --minimise n --printed n \
 		-- ./program >out

@@ -36,7 +36,7 @@ test_every_search_spends_its_budget_and_repeats_with_its_seed() {
 		"$@" --seed 1 >first
 		expect_equal 40 "$(jq .evaluations first)"
 		"$@" --seed 1 | cmp - first
-		"$@" --seed 2 | { ! cmp -s - first; }
+		[ "$("$@" --seed 2)" != "$(<first)" ]
 	done
 }
 
