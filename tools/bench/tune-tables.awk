@@ -97,6 +97,13 @@ function hardware() {
 	       influence(2) / 2 + log(min(x[1], x[2] * constant(1, 1, 4))) + .05 * normal()
 }
 
+# Most knobs do nothing, and some modes are far noisier than others.
+function plateaus(    noise, time) {
+	noise = .3 * constant("noise" x[1], .15, .75) ^ 3
+	time = exp(constant("time" x[1], 0, 2)) / x[2] ^ constant("scaling" x[1], .3, .8)
+	return noisy(time, noise) OFS noisy((x[2] + 2) * constant("size" x[1], 1, 1.3) + x[3] / 4, noise)
+}
+
 function costs(count, share,    i, row) {
 	if (uniform() > share)
 		return ""
@@ -132,6 +139,10 @@ function declare() {
 		knob("1 2 4 8 16 32 64 128"); knob("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18"); knob("1 2 3 4 5")
 		return "less_area,more_speed"
 	}
+	if (family == "plateaus") {
+		knob("a b c d e"); knob("1 2 4 8"); flags(4); knob("1 2 3"); knob("1 2 3 4")
+		return "less_time,less_size"
+	}
 	if (family == "scattered") {
 		flags(28); knob("1 2 3 4 5"); knob("a b c d")
 		return "less_a,less_b"
@@ -147,6 +158,7 @@ function objectives() {
 	if (family == "tiles") return tiles()
 	if (family == "algorithms") return algorithms()
 	if (family == "hardware") return hardware()
+	if (family == "plateaus") return plateaus()
 	return costs(family == "scattered" ? 2 : 5, 1)
 }
 

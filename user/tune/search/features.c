@@ -6,19 +6,20 @@
 #define FEW_LEVELS 16
 #define WIDEST_ALIGNMENT 6 /* as a power of two */
 
+/* Numbers come first, so any words such as "auto" lie past the end of the scale. */
 static bool is_scale(const struct knob *knob)
 {
-	return knob->ordered && knob->levels->len > 2;
+	return knob->levels->len > 2 && !isnan(knob_level(knob, 2)->number);
 }
 
 static bool is_long_scale(const struct knob *knob)
 {
-	return knob->ordered && knob->levels->len > FEW_LEVELS;
+	return is_scale(knob) && knob->levels->len > FEW_LEVELS;
 }
 
 static bool is_choice(const struct knob *knob)
 {
-	return !is_scale(knob) && knob->levels->len > 1;
+	return knob->levels->len == 2 || (knob->levels->len > 2 && !knob->ordered);
 }
 
 /* Numbers may be mere labels, and a short scale may have one odd value. */
@@ -29,7 +30,7 @@ static bool is_short_scale(const struct knob *knob)
 
 static bool counts_things(const struct knob *knob)
 {
-	return is_long_scale(knob) && knob_level(knob, 0)->number >= 0 &&
+	return is_long_scale(knob) && knob->ordered && knob_level(knob, 0)->number >= 0 &&
 	       knob_level(knob, 1)->number == knob_level(knob, 0)->number + 1;
 }
 
