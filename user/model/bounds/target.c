@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/model/bounds/target.h"
 
+#define DISTURBED                                                                                  \
+	"Other work interrupted every trial of some loop, so some speeds are too low. Measure when the machine is idle, or give a longer --duration."
 #define USUAL_SECONDS 2.5
 #define MEMORY_SHARE 0.25 /* of that time is enough for memory alone */
-#define LEAST_PARALLELISM 0.6
 
 json_t *target_row(struct target *target, const char *table, const char *key, const char *text)
 {
@@ -25,6 +26,19 @@ static struct survey_request survey_of(const struct target *target, uint64_t cor
 								 : USUAL_SECONDS };
 }
 
+static bool run_survey(struct target *target, const struct survey_request *request,
+		       struct survey *survey, GError **error)
+{
+	if (!survey_run(survey, request, target->observer, error))
+		return false;
+	if (survey->disturbed)
+		observer_notice(target->observer, "%s", DISTURBED);
+	if (survey->disturbed && !target->disturbed)
+		target_note(target, DISTURBED);
+	target->disturbed |= survey->disturbed;
+	return true;
+}
+
 bool target_survey(struct target *target, GError **error)
 {
 	struct survey_request one = survey_of(target, 1),
@@ -32,16 +46,10 @@ bool target_survey(struct target *target, GError **error)
 
 	if (target->one.cores)
 		return true;
-	if (!survey_run(&target->one, &one, target->observer, error))
+	if (!run_survey(target, &one, &target->one, error))
 		return false;
 	target->all = target->one;
-	if (all.cores > 1 && !survey_run(&target->all, &all, target->observer, error))
-		return false;
-	if (target->all.clock < LEAST_PARALLELISM * all.cores * target->one.clock)
-		target_note(
-			target,
-			"The cores seldom ran together, so the figures for all of them are low. Measure again when the machine is idle.");
-	return true;
+	return all.cores == 1 || run_survey(target, &all, &target->all, error);
 }
 
 bool target_survey_memory(struct target *target, uint64_t cores, struct survey *survey,
@@ -51,7 +59,7 @@ bool target_survey_memory(struct target *target, uint64_t cores, struct survey *
 
 	request.memory_only = true;
 	request.seconds *= MEMORY_SHARE;
-	return survey_run(survey, &request, target->observer, error);
+	return run_survey(target, &request, survey, error);
 }
 
 /* So that a mistake is reported before the machine is measured. */

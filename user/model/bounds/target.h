@@ -25,6 +25,7 @@ struct target {
 	bool here;		/* it is the machine that we run on, so workloads can be timed */
 	GArray *cpus;		/* as survey_cpus() gives them */
 	struct survey one, all; /* empty until target_survey() */
+	bool disturbed;		/* as some survey was */
 	struct bench *bench;
 	json_t *document; /* tables, each an array of flat objects */
 };

@@ -101,6 +101,7 @@ bool survey_run(struct survey *survey, const struct survey_request *request,
 	for (size_t i = 0; i < slots->len; i++) {
 		const struct slot *slot = &g_array_index(slots, struct slot, i);
 
+		survey->disturbed |= g_array_index(drills, struct drill, i).disturbed;
 		*slot->figure = fmax(*slot->figure,
 				     g_array_index(drills, struct drill, i).rate * slot->factor);
 	}

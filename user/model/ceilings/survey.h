@@ -8,6 +8,7 @@
 /* What some cores reach together. 0 is not measured. */
 struct survey {
 	uint64_t cores;
+	bool disturbed;				  /* so some figure is too low */
 	double clock;				  /* GHz, summed over the cores */
 	double peaks[PEAKS_KNOWN];		  /* GFLOP/s */
 	double lines[KERNELS][MAX_PATHS][WIDTHS]; /* of each array, a nanosecond */

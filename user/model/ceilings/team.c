@@ -17,7 +17,8 @@
 #define CALL_BYTES (1 << 20) /* streamed between two looks at the time */
 #define CALL_PASSES 1000     /* likewise */
 #define LEAST_ROUNDS 2
-#define ROUND_STEP 7 /* huge pages */
+#define ROUND_STEP 7	 /* huge pages */
+#define LEAST_ON_CPU 0.9 /* of an undisturbed trial */
 #define PAGE 4096
 #define HUGE_PAGE (UINT64_C(2) << 20)
 
@@ -28,7 +29,7 @@ struct member {
 	char *memory;
 	GError *error;
 
-	double started, ended, work; /* of its last trial */
+	double started, ended, on_cpu, work; /* of its last trial */
 };
 
 struct team {
@@ -42,11 +43,11 @@ struct team {
 	atomic_bool stopped;
 };
 
-static double nanoseconds_now(void)
+static double nanoseconds_on(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(clock, &now);
 	return now.tv_sec * 1e9 + now.tv_nsec;
 }
 
@@ -73,31 +74,39 @@ static void run_trial(struct member *member, const struct drill *drill, char *da
 	size_t bytes = drill->arrays ? MAX(drill->bytes / drill->arrays / PAGE, 1) * PAGE : 0;
 	size_t passes = bytes ? CALL_BYTES / drill->bytes + 1 : CALL_PASSES, calls = 0;
 	double *arrays[4], started, ended;
+	double on_cpu = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
 		arrays[i] = (double *)(data + (i < drill->arrays ? i * (bytes + STREAM_GAP) : 0));
-	started = nanoseconds_now();
+	started = nanoseconds_on(CLOCK_MONOTONIC);
 	do {
 		drill->loop(arrays[0], arrays[1], arrays[2], arrays[3], bytes, passes);
 		calls++;
-		ended = nanoseconds_now();
+		ended = nanoseconds_on(CLOCK_MONOTONIC);
 	} while (ended - started < TRIAL_NANOSECONDS);
 	member->started = started;
 	member->ended = ended;
+	member->on_cpu = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - on_cpu;
 	member->work = (double)calls * passes * MAX(bytes, 1);
 }
 
 /* From the first start to the last end, so that cores which took turns do not seem parallel. */
-static double team_rate(const struct team *team)
+static void keep_best(const struct team *team, struct drill *drill)
 {
+	const struct member *member, *end = team->members + team->count;
 	double started = INFINITY, ended = 0, work = 0;
 
-	for (size_t i = 0; i < team->count; i++) {
-		started = fmin(started, team->members[i].started);
-		ended = fmax(ended, team->members[i].ended);
-		work += team->members[i].work;
+	for (member = team->members; member < end; member++) {
+		started = fmin(started, member->started);
+		ended = fmax(ended, member->ended);
+		work += member->work;
 	}
-	return work / (ended - started);
+	if (work / (ended - started) <= drill->rate)
+		return;
+	drill->rate = work / (ended - started);
+	drill->disturbed = false;
+	for (member = team->members; member < end; member++)
+		drill->disturbed |= member->on_cpu < LEAST_ON_CPU * (member->ended - started);
 }
 
 static bool run_drill(struct member *member, struct drill *drill, size_t round)
@@ -112,7 +121,7 @@ static bool run_drill(struct member *member, struct drill *drill, size_t round)
 		if (!meet(team))
 			return false;
 		if (member == team->members && (trial || !drill->cached))
-			drill->rate = fmax(drill->rate, team_rate(team));
+			keep_best(team, drill);
 	}
 	return true;
 }
@@ -125,7 +134,7 @@ static void run_rounds(struct member *member)
 	size_t count = team->drills->len;
 	g_autofree uint32_t *order = g_new(uint32_t, count);
 	struct random random = random_seeded(1); /* so every member draws alike */
-	double started = nanoseconds_now();
+	double started = nanoseconds_on(CLOCK_MONOTONIC);
 
 	for (size_t i = 0; i < count; i++)
 		order[i] = i;
@@ -133,8 +142,9 @@ static void run_rounds(struct member *member)
 	     run_drill(member, &drills[random_take(&random, order, turn % count, count)],
 		       turn / count);
 	     turn++) {
-		double done = fmin((nanoseconds_now() - started) / 1e9 / team->seconds,
-				   (turn + 1.0) / (LEAST_ROUNDS * count));
+		double done =
+			fmin((nanoseconds_on(CLOCK_MONOTONIC) - started) / 1e9 / team->seconds,
+			     (turn + 1.0) / (LEAST_ROUNDS * count));
 
 		if (member == team->members &&
 		    (done >= 1 || !observer_progress(team->observer, "Measuring the machine", done,

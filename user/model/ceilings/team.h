@@ -15,6 +15,7 @@ struct drill {
 
 	/* The result: passes, or else bytes of one array, a nanosecond and over all cores. */
 	double rate;
+	bool disturbed; /* even that trial lost time to other work */
 };
 
 /*
