@@ -9,6 +9,7 @@
 #include <asm/apic.h>
 #include <asm/debugreg.h>
 #include <asm/desc.h>
+#include <asm/pkru.h>
 #include <asm/trapnr.h>
 #include <linux/cc_platform.h>
 #include <linux/delay.h>
@@ -145,11 +146,13 @@ CALLS_IMAGE bool guard_call(void (*function)(void *), void *argument, void *thre
 	guarded_caller *call_guarded = (guarded_caller *)copied(guard_code_call);
 	struct guarded_function guarded = { function, argument };
 	int call = guard.calls_made = guard.calls_made % INT_MAX + 1;
+	u32 protection_keys = read_pkru(); /* kernel_fpu_begin() does not save these */
 	bool returned;
 
 	atomic_set_release(&guard.call, call);
 	returned = call_guarded(enter_guarded, &guarded, thread_pointer);
 	load_gates(guard.nmi_gates);
+	write_pkru(protection_keys);
 	while (atomic_cmpxchg(&guard.call, call, NO_CALL) != call)
 		cpu_relax();
 	*fault = guard.state->fault;

@@ -130,7 +130,7 @@ test_a_snippet_has_scratch_memory_labels_and_every_register() {
 	run --asm 'mov rax, [r14]; mov [r14 + 4096], rax' --asm-init 'mov [r14], r14' >/dev/null
 	run --asm 'mov ecx, 3; again: dec ecx; jnz again' --unroll 4 >/dev/null
 	run --asm 'xor r15d, r15d; xor ebx, ebx; xor esp, esp' --loop 3 >/dev/null
-	expect_error 1 '#UD' run --asm-init 'mov eax, 7' --asm 'cmp eax, 7; jne 1f; ud2; 1:' --unroll 1
+	expect_error 1 '#UD.* in snippet\+0x5' run --asm-init 'mov eax, 7' --asm 'cmp eax, 7; jne 1f; ud2; 1:' --unroll 1
 }
 
 test_a_snippet_starts_where_the_alignment_says() {

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Energy, the SMT sibling and the doctor's settings, on a made-up /sys and /proc. */
 #include "tests/unit/support/unit.h"
+#include "user/backend/perf.h"
 #include "user/base/text.h"
 #include "user/doctor/settings.h"
 #include "user/machine/energy.h"
 #include "user/machine/sibling.h"
 #include "user/machine/sysfs.h"
 
+#include <errno.h>
 #include <ftw.h>
+#include <sys/resource.h>
 
 #define RAPL "/class/powercap/intel-rapl"
 #define SIBLINGS SYSFS_CPU "/cpu2/topology/thread_siblings_list"
@@ -104,6 +107,19 @@ static void a_busy_sibling_is_noticed(void **root)
 	assert_non_null(strstr(listener.heard, "chcpu -d 10"));
 }
 
+static void a_lack_of_descriptors_is_named_though_no_file_can_be_read(void **state)
+{
+	const struct perf_event_attr event = { 0 };
+	g_autoptr(GError) error = NULL;
+	struct rlimit usual;
+
+	assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
+	assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 0, usual.rlim_max }), 0);
+	perf_refusal("cycles", &event, false, EMFILE, &error);
+	assert_int_equal(setrlimit(RLIMIT_NOFILE, &usual), 0);
+	assert_non_null(strstr(error->message, "ulimit -n"));
+}
+
 static void lists_of_cpus_have_ranges(void **state)
 {
 	for (unsigned int cpu = 0; cpu < 20; cpu++)
@@ -162,6 +178,7 @@ int main(void)
 		IN_ROOT(energy_is_that_of_the_socket_alone_across_a_wrap),
 		IN_ROOT(energy_without_rapl_is_an_error),
 		IN_ROOT(a_busy_sibling_is_noticed),
+		cmocka_unit_test(a_lack_of_descriptors_is_named_though_no_file_can_be_read),
 		cmocka_unit_test(lists_of_cpus_have_ranges),
 		IN_ROOT(each_setting_that_disturbs_comes_with_its_remedy),
 	};

@@ -17,6 +17,7 @@ readonly VANDALS=(
 	'fld1; mov word ptr [r14], 0; fldcw [r14]'
 )
 readonly PRIVILEGED=('sti; mov ecx, 3000000; 1: loop 1b' 'syscall' 'int 0x80' 'hlt' 'rdmsr')
+readonly LOCK_USER_MEMORY='mov eax, 3; wrpkru'
 readonly SINGLE_STEP='pushfq; or dword ptr [rsp], 0x100; popfq; nop; nop'
 readonly CHECK_DR6='mov rax, dr6; bt eax, 14; jnc 1f; ud2; 1:'
 
@@ -33,7 +34,7 @@ prepare() {
 	for fault in "${!FAULTS[@]}" none; do
 		run_faulty "$fault" --prepare
 	done
-	for code in "${VANDALS[@]}" "${PRIVILEGED[@]}" "$SINGLE_STEP" "$CHECK_DR6"; do
+	for code in "${VANDALS[@]}" "${PRIVILEGED[@]}" "$LOCK_USER_MEMORY" "$SINGLE_STEP" "$CHECK_DR6"; do
 		snippet "$code" --prepare
 	done
 	read_tsc_register --prepare
@@ -66,6 +67,7 @@ test_changed_flags_and_registers_harm_nothing() {
 	for code in "${VANDALS[@]}"; do
 		snippet "$code" >/dev/null
 	done
+	snippet "$LOCK_USER_MEMORY" --privileged >/dev/null
 	expect_equal 0.333 "$(awk 'BEGIN { printf "%.3f", 1 / 3 }')"
 }
 

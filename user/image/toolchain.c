@@ -315,6 +315,9 @@ static void add_source_options(const struct toolchain *toolchain, const struct s
 		words_add(command, "-MD", "-MF", NULL);
 		words_add_format(command, "%s/read-by-compiler", toolchain->folder);
 	}
+	/* Its lines would be those of our frame, which say less than an offset does. */
+	if (source->generated)
+		words_add(command, "-g0", NULL);
 	if (source->language >= LANGUAGE_ASSEMBLY) {
 		if (strstr(toolchain->cc, "clang"))
 			words_add(command, "-fno-integrated-as", "-Qunused-arguments", NULL);
