@@ -92,6 +92,15 @@ test_every_kind_of_run_has_a_report() {
 	expect_equal 'Scenario 3' "$(grep -o '<summary>Scenario .' page | cut -c 10- | sort -u)"
 }
 
+test_memory_is_ranked_by_what_is_held() {
+	pmcctl run list quadtree1 -e bytes --per generation -o results.db >out
+	expect_match '^list wins on bytes' out
+	pmcctl report results.db -o page --figures paper
+	expect_match '^workload,B held,' paper/ranking.csv
+	expect_equal "$(sqlite3 results.db "SELECT round(mean) FROM summary WHERE workload = 'list'")" \
+		"$(awk -F, '$1 == "list" { printf "%.0f.0", $2 }' paper/ranking.csv)"
+}
+
 test_a_wrong_option_is_explained_and_leaves_no_page() {
 	pmcctl run -e time -o results.db >/dev/null
 	expect_error 2 "did you mean 'list'" pmcctl report results.db -o page --baseline lsit

@@ -180,6 +180,30 @@ static void the_phase_diagram_follows_size_and_objectives(void **state)
 		"^no clear winner,4\\+,5,.*\nlist,1\\+,2,.*\nlist,4\\+,2,.*\ntree,16\\+,2,"));
 }
 
+static void a_cost_of_nothing_is_drawn_and_wins(void **state)
+{
+	struct desk *desk = *state;
+
+	for (unsigned int objectives = 2; objectives <= 3; objectives++) {
+		for (unsigned int seed = 1; seed <= 2; seed++) {
+			add(desk, "free", { { "reinsertions", 0 } }, 10, 1, objectives, seed);
+			add(desk, "cheap", { { "reinsertions", 0.5 + seed / 100.0 } }, 10, 1,
+			    objectives, seed);
+			add(desk, "dear", { { "reinsertions", 50 } }, 10, 1, objectives, seed);
+		}
+	}
+	write_report(desk, true);
+	assert_true(file_has(desk, "page", "Of 2 scenarios, free wins 2"));
+	assert_true(file_has(desk, "page", "needs six seeds"));
+	assert_true(file_has(desk,
+			     "phase-diagram-kernel-backend-on-model-a-who-wins-on-reinsertions.csv",
+			     "\\A.*\n(free,.*\n)+\\z"));
+	assert_true(file_has(desk, "scenario-1-objectives-2-cost-along-the-run.svg",
+			     "(?s)≤ 0<.*>free<|>free<.*≤ 0<"));
+	assert_true(file_has(desk, "scenario-1-objectives-2-ranking.tex",
+			     "^workload & reinsertions per insert &"));
+}
+
 static void machines_are_ranked_apart(void **state)
 {
 	struct desk *desk = *state;
@@ -224,6 +248,22 @@ static void a_regression_must_pass_the_threshold(void **state)
 	assert_int_equal(regressions_to(desk, "instructions", 1000, NAN), 0);
 	assert_int_equal(regressions_to(desk, "instructions", 1001, NAN), 1);
 	assert_int_equal(regressions_to(desk, "instructions", 1001, 1), 0);
+}
+
+static void exact_counts_are_gated_over_seeds_too(void **state)
+{
+	struct desk *desk = *state;
+	OWNED(store) new = open_in(desk, "new.db");
+	OWNED(regressions) found = NULL;
+
+	for (unsigned int seed = 1; seed <= 4; seed++) {
+		add(desk, "mine", { { "instructions", 1000 + seed } }, .seed = seed);
+		add_to(new, (struct synthetic){
+				    "mine", { { "instructions", 1010 + seed } }, .seed = seed });
+	}
+	found = regressions_between(desk->store, new, &(struct regression_options){ NULL, NAN },
+				    NULL);
+	assert_int_equal(found->dearer, 1);
 }
 
 static void a_full_page_drops_folded_figures_first(void **state)
@@ -293,8 +333,12 @@ int main(void)
 			emulated_counts_are_marked_and_say_nothing_of_cycles, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(the_phase_diagram_follows_size_and_objectives,
 						set_up, tear_down),
+		cmocka_unit_test_setup_teardown(a_cost_of_nothing_is_drawn_and_wins, set_up,
+						tear_down),
 		cmocka_unit_test_setup_teardown(machines_are_ranked_apart, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_regression_must_pass_the_threshold, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(exact_counts_are_gated_over_seeds_too, set_up,
 						tear_down),
 		cmocka_unit_test_setup_teardown(a_full_page_drops_folded_figures_first, set_up,
 						tear_down),

@@ -233,6 +233,20 @@ static void only_exact_counts_need_no_repeats(void **state)
 	assert_true(g_str_has_prefix(emulated, "No verdict: of emulated"));
 }
 
+static void one_repeat_below_the_overhead_leaves_the_ratio(void **state)
+{
+	g_autoptr(GPtrArray) digests = digest_array_new();
+	OWNED(study) study = NULL;
+	OWNED(verdict) verdict = NULL;
+
+	add_run(digests, (struct synthetic){ .repeats = 5 }, "a", 10);
+	add_run(digests, (struct synthetic){ .repeats = 5 }, "b", 30);
+	((struct digest *)digests->pdata[0])->run->series->repeat_totals[2] = -1;
+	study = study_new(digests);
+	verdict = verdict_new(study->scenarios->pdata[0], NULL, NULL);
+	assert_float_equal(verdict->standings[1].comparison.ratio.value, 3, 1e-6);
+}
+
 static void channels_are_found_among_outliers(void **state)
 {
 	double values[1000];
@@ -263,6 +277,7 @@ int main(void)
 		cmocka_unit_test(intervals_from_seeds_cover_and_are_paired),
 		cmocka_unit_test(identical_workloads_give_no_winner),
 		cmocka_unit_test(only_exact_counts_need_no_repeats),
+		cmocka_unit_test(one_repeat_below_the_overhead_leaves_the_ratio),
 		cmocka_unit_test(channels_are_found_among_outliers),
 	};
 

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "user/results/comparison.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Of five repeats, the slowest and the fastest count for nothing. */
 #define REPEAT_TRIM 0.2
+
+/* An interrupt can add a few instructions, even to an exact count. */
+#define JITTER_MARGIN 0.001
 
 const char *const finding_names[] = {
 	[FINDING_UNKNOWN] = "too few repeats",
@@ -17,7 +21,8 @@ const char *const finding_names[] = {
 /* An entrant's cost an operation, in every repeat of every input of the contest. */
 struct evidence {
 	GPtrArray *inputs; /* of GArrays of double */
-	bool exact, positive;
+	bool exact;
+	bool positive; /* but for repeats that are trimmed anyway */
 };
 
 static void unref_costs(void *costs)
@@ -77,15 +82,22 @@ bool contest_admits(const struct contest *contest, const struct digest *digest)
 static void add_repeats(struct evidence *evidence, GArray *costs, const struct measurement *run,
 			const struct series *series)
 {
+	double units = series_is_level(series) ? run->sample_count
+					       : (double)run->operations * MAX(run->copies, 1);
+
 	evidence->exact = series_is_exact(series);
 	for (size_t i = 0; i < series->repeats; i++) {
-		double cost = series->repeat_totals[i] / run->operations / MAX(run->copies, 1);
+		double cost = series->repeat_totals[i] / units;
 
-		if (!isfinite(cost))
-			continue;
-		g_array_append_val(costs, cost);
-		evidence->positive &= cost > 0;
+		if (isfinite(cost))
+			g_array_append_val(costs, cost);
 	}
+}
+
+static bool keeps_only_positive(GArray *costs)
+{
+	sort_values((void *)costs->data, costs->len);
+	return costs->len && g_array_index(costs, double, (size_t)(REPEAT_TRIM * costs->len)) > 0;
 }
 
 static struct evidence gather(const struct contest *contest, const struct entrant *entrant)
@@ -101,6 +113,8 @@ static struct evidence gather(const struct contest *contest, const struct entran
 		    g_ptr_array_find(contest->inputs, digest_input(digest), &input))
 			add_repeats(&evidence, evidence.inputs->pdata[input], digest->run,
 				    measurement_series(digest->run, contest->event));
+	for_each(GArray, costs, evidence.inputs)
+		evidence.positive &= keeps_only_positive(costs);
 	return evidence;
 }
 
@@ -109,7 +123,8 @@ static void take_logarithms(struct evidence *evidence)
 {
 	for_each(GArray, costs, evidence->inputs)
 		for (unsigned int i = 0; i < costs->len; i++)
-			g_array_index(costs, double, i) = log(g_array_index(costs, double, i));
+			g_array_index(costs, double, i) =
+				log(MAX(g_array_index(costs, double, i), DBL_MIN));
 }
 
 static struct interval exponential(struct interval logarithms)
@@ -203,11 +218,11 @@ struct comparison contest_compare(const struct contest *contest, const struct en
 	exact = a.exact && difference.variance == 0;
 	if (exact && contest->inputs->len == 1)
 		comparison.p = NAN;
-	margin = exact ? contest->exact_margin : contest->margin;
+	margin = a.exact ? MAX(contest->exact_margin, exact ? 0 : JITTER_MARGIN) : contest->margin;
 	if (has_ratio) {
 		comparison.ratio = exponential(estimate_interval(difference));
 		margin = log1p(margin);
-	} else if (!exact) {
+	} else if (!a.exact) {
 		/* About nothing, a share means nothing: ask for a whole unit. */
 		margin = 1;
 	}

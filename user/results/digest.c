@@ -128,7 +128,7 @@ const struct series *deciding_series(const struct measurement *run)
 	for (size_t i = 0; i < run->series_count; i++)
 		if (series_is_evidence(run, &run->series[i]) && !series_is_level(&run->series[i]))
 			return &run->series[i];
-	return NULL;
+	return measurement_series(run, "bytes");
 }
 
 const char *operation_noun(const struct measurement *run)

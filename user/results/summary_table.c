@@ -174,7 +174,7 @@ static struct histogram pooled_histogram(const struct verdict *verdict, size_t r
 static void print_ranking(const struct verdict *verdict, FILE *stream)
 {
 	g_autofree struct histogram *histograms = g_new(struct histogram, verdict->count);
-	OWNED(table) table = verdict_table_new(verdict);
+	OWNED(table) table = verdict_table_new(verdict, "cost");
 	struct bin_range range = { HISTOGRAM_BINS, 0 };
 
 	for (size_t i = 0; i < verdict->count; i++) {

@@ -8,6 +8,8 @@
 
 const char *cost_unit(const struct measurement *run, const struct series *series)
 {
+	if (series_is_level(series))
+		return interned("%s held", series_unit(series));
 	return interned("%s per %s", series_unit(series), operation_noun(run));
 }
 
@@ -159,15 +161,28 @@ void verdict_free(struct verdict *verdict)
 	g_free(verdict);
 }
 
+const char *verdict_unit(const struct verdict *verdict)
+{
+	return interned("%s%s", verdict->scenario->run->machine.emulated ? "emulated " : "",
+			cost_unit(verdict->scenario->run, verdict->event));
+}
+
+bool verdict_has_intervals(const struct verdict *verdict)
+{
+	for (size_t i = 0; i < verdict->count; i++)
+		if (verdict->standings[i].cost.low < verdict->standings[i].cost.high)
+			return true;
+	return false;
+}
+
 const char *verdict_basis(const struct verdict *verdict)
 {
-	const char *source = verdict->contest->inputs->len > 1
-				     ? interned("%u seeds", verdict->contest->inputs->len)
-				     : "the repeats";
+	unsigned int seeds = verdict->contest->inputs->len;
 
-	return interned("%s%s, with 95%% intervals from %s",
-			verdict->scenario->run->machine.emulated ? "emulated " : "",
-			cost_unit(verdict->scenario->run, verdict->event), source);
+	if (!verdict_has_intervals(verdict))
+		return verdict_unit(verdict);
+	return interned("%s, with 95%% intervals from %s", verdict_unit(verdict),
+			seeds > 1 ? interned("%u seeds", seeds) : "the repeats");
 }
 
 void table_interval(struct table *table, struct interval interval)
@@ -176,11 +191,17 @@ void table_interval(struct table *table, struct interval interval)
 	table_range(table, interval.low, interval.high);
 }
 
-struct table *verdict_table_new(const struct verdict *verdict)
+struct table *verdict_table_new(const struct verdict *verdict, const char *cost_heading)
 {
-	if (verdict->count == 1)
-		return table_new("workload|>cost|interval");
-	return table_new("workload|>cost|interval|>ratio|interval");
+	struct table *table = table_new("workload");
+
+	table_column(table, cost_heading, true);
+	table_column(table, "interval", false);
+	if (verdict->count > 1) {
+		table_column(table, "ratio", true);
+		table_column(table, "interval", false);
+	}
+	return table;
 }
 
 void verdict_table_row(struct table *table, const struct verdict *verdict,

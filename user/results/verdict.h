@@ -31,6 +31,12 @@ DEFINE_OWNED(verdict)
 /* Such as "ns per insert" or "cycles per copy". Interned. */
 const char *cost_unit(const struct measurement *run, const struct series *series);
 
+/* That of its costs, after "emulated" if they are. Interned. */
+const char *verdict_unit(const struct verdict *verdict);
+
+/* False for exact counts on one input, and for a single repeat. */
+bool verdict_has_intervals(const struct verdict *verdict);
+
 /* Such as "ns per insert, with 95% intervals from 20 seeds". Interned. */
 const char *verdict_basis(const struct verdict *verdict);
 
@@ -38,6 +44,6 @@ const char *verdict_basis(const struct verdict *verdict);
 void table_interval(struct table *table, struct interval interval);
 
 /* The columns that every ranking starts with, and their cells for one row. */
-struct table *verdict_table_new(const struct verdict *verdict);
+struct table *verdict_table_new(const struct verdict *verdict, const char *cost_heading);
 void verdict_table_row(struct table *table, const struct verdict *verdict,
 		       const struct standing *standing);

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* Stands in for a cost of 0 or less, which has no logarithm but must still win. */
+#define LEAST_COST 1e-6
+
 /* An entrant's mean cost in one cell, in one run or repeat. */
 struct trial {
 	const struct entrant *entrant;
@@ -55,11 +58,12 @@ static GArray *trials_at(const struct scenario *scenario, struct track *const *c
 	GArray *trials = g_array_new(false, false, sizeof(struct trial));
 
 	for (unsigned int i = 0; i < scenario->entrants->len; i++) {
-		struct trial trial = { scenario->entrants->pdata[i], NAN, costs[i]->exact };
+		double cost = replicate < costs[i]->replicates ? *track_at(costs[i], replicate, bin)
+							       : NAN;
+		struct trial trial = { scenario->entrants->pdata[i], log(fmax(cost, LEAST_COST)),
+				       costs[i]->exact };
 
-		if (replicate < costs[i]->replicates)
-			trial.logarithm = log(*track_at(costs[i], replicate, bin));
-		if (isfinite(trial.logarithm))
+		if (isfinite(cost))
 			g_array_append_val(trials, trial);
 	}
 	return trials;

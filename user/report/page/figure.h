@@ -7,7 +7,7 @@
 enum scale {
 	SCALE_LINEAR, /* takes in zero */
 	SCALE_FITTED, /* linear, about the data alone */
-	SCALE_LOG,    /* leaves out what is not positive */
+	SCALE_LOG,    /* what is not positive lies on a floor of y, and is left out of x */
 	SCALE_LOG2,   /* likewise, marked 1, 32, 1Ki... */
 };
 

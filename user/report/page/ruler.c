@@ -8,6 +8,7 @@
 #define WANTED_STEPS 6
 #define PADDING 0.03 /* of the span, at each end */
 #define LARGEST 1e100
+#define FLOOR_GAP 5    /* the least positive value over the floor */
 #define NARROWEST 1e-4 /* a span, as a share of its ends, whose ticks still read differently */
 
 struct ruler ruler_for(const struct axis *axis)
@@ -18,6 +19,16 @@ struct ruler ruler_for(const struct axis *axis)
 bool ruler_is_logarithmic(const struct ruler *ruler)
 {
 	return ruler->axis->scale == SCALE_LOG || ruler->axis->scale == SCALE_LOG2;
+}
+
+void ruler_lay_floor(struct ruler *ruler, double least_positive)
+{
+	ruler->floor = (isfinite(least_positive) ? least_positive : 1) / FLOOR_GAP;
+}
+
+double ruler_place(const struct ruler *ruler, double value)
+{
+	return ruler->floor && value <= 0 ? ruler->floor : value;
 }
 
 bool ruler_admits(const struct ruler *ruler, double value)
@@ -48,6 +59,8 @@ static const char *abbreviate(const struct ruler *ruler, double value)
 
 static void add_tick(struct ruler *ruler, double value)
 {
+	if (ruler->floor && value < ruler->floor * FLOOR_GAP / 2)
+		return;
 	if (value >= ruler->low && value <= ruler->high && ruler->tick_count < MAX_TICKS)
 		ruler->ticks[ruler->tick_count++] =
 			(struct tick){ value, abbreviate(ruler, value) };
@@ -86,6 +99,8 @@ static void finish_logarithmic(struct ruler *ruler)
 
 	ruler->low /= padding;
 	ruler->high *= padding;
+	if (ruler->floor)
+		ruler->ticks[ruler->tick_count++] = (struct tick){ ruler->floor, "≤ 0" };
 	if (ruler->high < 5 * ruler->low)
 		add_even_ticks(ruler);
 	else

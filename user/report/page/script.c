@@ -36,6 +36,9 @@ static bool write_point(struct drawing *drawing, const struct curve *curve, stru
 	struct ruler *ranged = curve->mark == MARK_BARS ? &drawing->x : &drawing->y;
 	double start = 0;
 
+	point.y = ruler_place(&drawing->y, point.y);
+	point.low = ruler_place(ranged, point.low);
+	point.high = ruler_place(ranged, point.high);
 	if (!ruler_admits(&drawing->x, point.x) || !ruler_admits(&drawing->y, point.y))
 		return false;
 	if (curve->mark == MARK_BARS) {
@@ -232,6 +235,28 @@ static int lay_out(struct drawing *drawing)
 	return height;
 }
 
+/* On a logarithmic axis, the cheapest workload would otherwise be the one that vanishes. */
+static void make_room_for_zero(struct ruler *y, const struct figure *figure)
+{
+	double least_positive = INFINITY;
+	bool reaches_zero = false;
+
+	for_each(const struct curve, curve, figure->curves) {
+		for (unsigned int i = 0; i < curve->points->len; i++) {
+			const struct point *point = &g_array_index(curve->points, struct point, i);
+			double least = point->low > 0 ? point->low
+				       : point->y > 0 ? point->y
+						      : point->high;
+
+			reaches_zero |= point->y <= 0 || point->low <= 0;
+			if (least > 0)
+				least_positive = fmin(least_positive, least);
+		}
+	}
+	if (reaches_zero && ruler_is_logarithmic(y))
+		ruler_lay_floor(y, least_positive);
+}
+
 struct script script_for(const struct figure *figure)
 {
 	g_autoptr(GString) data = g_string_new(NULL);
@@ -245,6 +270,7 @@ struct script script_for(const struct figure *figure)
 	};
 	struct script script;
 
+	make_room_for_zero(&drawing.y, figure);
 	for (unsigned int i = 0; i < figure->curves->len; i++)
 		plot_curve(&drawing, figure->curves->pdata[i], i);
 	if (!plots->len)

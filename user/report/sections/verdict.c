@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define SMALLEST_P 0.0001
+#define FEWEST_RANKS 6 /* five pairs all fall on one side with a chance of 1 in 16 */
 
 static void add_test(struct table *table, const struct verdict *verdict,
 		     const struct standing *standing)
@@ -21,9 +22,20 @@ static void add_test(struct table *table, const struct verdict *verdict,
 							   : finding_names[comparison->finding]);
 }
 
+static const char *describe_tests(const struct verdict *verdict)
+{
+	unsigned int seeds = verdict->contest->inputs->len;
+
+	return interned(
+		" Ratios and tests are against %s.%s", verdict->reference->label,
+		seeds > 1 && seeds < FEWEST_RANKS
+			? " Findings follow the intervals: Wilcoxon's test needs six seeds to go below 0.05."
+			: "");
+}
+
 static void write_ranking(struct page *page, const struct verdict *verdict)
 {
-	OWNED(table) table = verdict_table_new(verdict);
+	OWNED(table) table = verdict_table_new(verdict, verdict_unit(verdict));
 	bool paired = verdict->contest->inputs->len > 1, has_rivals = verdict->count > 1;
 
 	if (has_rivals) {
@@ -38,9 +50,7 @@ static void write_ranking(struct page *page, const struct verdict *verdict)
 	}
 	page_captioned_table(page, "Ranking", table,
 			     interned("Costs are %s.%s", verdict_basis(verdict),
-				      has_rivals ? interned(" Ratios and tests are against %s.",
-							    verdict->reference->label)
-						 : ""));
+				      has_rivals ? describe_tests(verdict) : ""));
 }
 
 static void draw_ranking(struct page *page, const struct verdict *verdict)
@@ -57,7 +67,10 @@ static void draw_ranking(struct page *page, const struct verdict *verdict)
 		curve_add_range(figure_curve(figure, "", MARK_BARS, standing->entrant->colour),
 				standing->cost.value, row, standing->cost.low, standing->cost.high);
 	}
-	page_figure(page, figure, "Shorter is better. Whiskers are 95% intervals.");
+	page_figure(page, figure,
+		    verdict_has_intervals(verdict)
+			    ? "Shorter is better. Whiskers are 95% intervals."
+			    : "Shorter is better.");
 }
 
 static void write_overview(struct page *page, const GPtrArray *verdicts)
@@ -79,9 +92,7 @@ static void write_overview(struct page *page, const GPtrArray *verdicts)
 		else
 			table_cell(table, verdict->count ? "no clear winner" : "no verdict");
 		table_number(table, verdict->count ? first->cost.value : NAN);
-		table_cell(table, "%s%s",
-			   verdict->scenario->run->machine.emulated ? "emulated " : "",
-			   verdict->count ? cost_unit(verdict->scenario->run, verdict->event) : "");
+		table_cell(table, "%s", verdict->count ? verdict_unit(verdict) : "");
 		table_cell(table, "%s", verdict->winner ? first[1].entrant->label : "");
 		table_interval(table, lead);
 	}
