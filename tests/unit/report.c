@@ -194,7 +194,7 @@ static void a_cost_of_nothing_is_drawn_and_wins(void **state)
 	}
 	write_report(desk, true);
 	assert_true(file_has(desk, "page", "Of 2 scenarios, free wins 2"));
-	assert_true(file_has(desk, "page", "needs six seeds"));
+	assert_true(file_has(desk, "page", "fewer than 7 seeds"));
 	assert_true(file_has(desk,
 			     "phase-diagram-kernel-backend-on-model-a-who-wins-on-reinsertions.csv",
 			     "\\A.*\n(free,.*\n)+\\z"));
@@ -202,6 +202,27 @@ static void a_cost_of_nothing_is_drawn_and_wins(void **state)
 			     "(?s)≤ 0<.*>free<|>free<.*≤ 0<"));
 	assert_true(file_has(desk, "scenario-1-objectives-2-ranking.tex",
 			     "^workload & reinsertions per insert &"));
+}
+
+static void causes_are_sought_on_the_seeds_that_all_ran(void **state)
+{
+	struct desk *desk = *state;
+
+	add(desk, "list", { { "cycles", 10 }, { "instructions", 10 } }, 1, 3, .seed = 1);
+	add(desk, "list", { { "cycles", 900 }, { "instructions", 900 } }, 1, 3, .seed = 2);
+	add(desk, "tree", { { "cycles", 40 }, { "instructions", 40 } }, 1, 3, .seed = 1);
+	write_report(desk, false);
+	assert_true(file_has(desk, "page", "tree runs 4(\\.00)? times the instructions"));
+}
+
+static void one_repeat_gives_no_test_and_no_effect_size(void **state)
+{
+	struct desk *desk = *state;
+
+	add(desk, "list", { { "cycles", 10 } });
+	add(desk, "tree", { { "cycles", 20 } });
+	write_report(desk, false);
+	assert_true(file_has(desk, "page", ">-</td><td[^>]*>-</td><td>too few repeats<"));
 }
 
 static void machines_are_ranked_apart(void **state)
@@ -334,6 +355,10 @@ int main(void)
 		cmocka_unit_test_setup_teardown(the_phase_diagram_follows_size_and_objectives,
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_cost_of_nothing_is_drawn_and_wins, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(causes_are_sought_on_the_seeds_that_all_ran, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(one_repeat_gives_no_test_and_no_effect_size, set_up,
 						tear_down),
 		cmocka_unit_test_setup_teardown(machines_are_ranked_apart, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_regression_must_pass_the_threshold, set_up,

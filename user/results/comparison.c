@@ -228,5 +228,7 @@ struct comparison contest_compare(const struct contest *contest, const struct en
 	}
 	comparison.finding =
 		exact && difference.value == 0 ? FINDING_EQUAL : finding_of(difference, margin);
+	if (comparison.finding == FINDING_UNKNOWN)
+		comparison.effect = NAN;
 	return comparison;
 }

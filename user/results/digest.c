@@ -96,6 +96,14 @@ const char *series_unit(const struct series *series)
 	return series->unit && *series->unit ? series->unit : series->name;
 }
 
+/* The most telling first. */
+#define DURATIONS "cycles", "time", "tsc", "ref-cycles"
+
+bool series_is_duration(const struct series *series)
+{
+	return g_strv_contains((const char *const[]){ DURATIONS, NULL }, series_key(series));
+}
+
 bool series_is_exact(const struct series *series)
 {
 	static const char *const exact_events[] = { "instructions", "comparisons", "visits",
@@ -116,8 +124,7 @@ bool series_is_evidence(const struct measurement *run, const struct series *seri
 
 const struct series *deciding_series(const struct measurement *run)
 {
-	static const char *const preferred[] = { "cycles", "time", "tsc", "ref-cycles",
-						 "instructions" };
+	static const char *const preferred[] = { DURATIONS, "instructions" };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(preferred); i++) {
 		const struct series *series = measurement_series(run, preferred[i]);

@@ -41,6 +41,8 @@ const char *series_key(const struct series *series);
 /* What it counts in: "ns", or "cycles". */
 const char *series_unit(const struct series *series);
 
+bool series_is_duration(const struct series *series);
+
 /* Whether the event counts the same on every replay, and truly even under emulation. */
 bool series_is_exact(const struct series *series);
 

@@ -146,7 +146,7 @@ static GHashTable *variations_by_workload(const GPtrArray *digests)
 	return table;
 }
 
-static void entrant_free(void *element)
+void entrant_free(void *element)
 {
 	struct entrant *entrant = element;
 

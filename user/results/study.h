@@ -14,6 +14,9 @@ struct entrant {
 	const struct measurement *run; /* the first of them */
 };
 
+/* For an array of entrants. Their digests are borrowed. */
+void entrant_free(void *element);
+
 /* One input, or one family of seeded inputs, on one backend and CPU model. */
 struct scenario {
 	unsigned int number; /* from 1 */

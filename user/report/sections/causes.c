@@ -30,7 +30,9 @@ static void write_counts(struct page *page, const struct scenario *scenario)
 			table_number(table, entrant_count(entrant, series_key(event)));
 	}
 	if (table_rows(table) > 1)
-		page_table(page, interned("Counts per %s", operation_noun(scenario->run)), table);
+		page_captioned_table(
+			page, interned("Counts per %s", operation_noun(scenario->run)), table,
+			"Arithmetic means of the samples, on the inputs of the verdict.");
 }
 
 static double ratio_of(const struct entrant *a, const struct entrant *b, const char *event)
@@ -39,14 +41,17 @@ static double ratio_of(const struct entrant *a, const struct entrant *b, const c
 }
 
 /* Cycles are instructions times CPI. Without cycles, it tells only of the work. */
-static void explain_lead(struct page *page, const struct verdict *verdict)
+static void explain_lead(struct page *page, const struct verdict *verdict,
+			 const struct scenario *scenario)
 {
-	const struct entrant *second = verdict->standings[1].entrant;
-	double work = ratio_of(second, verdict->winner, "instructions");
-	double pace = ratio_of(second, verdict->winner, "cycles") / work;
-	double tests = ratio_of(second, verdict->winner, "comparisons");
+	const struct entrant *winner = scenario_entrant(scenario, verdict->winner->label);
+	const struct entrant *second =
+		scenario_entrant(scenario, verdict->standings[1].entrant->label);
+	double work = ratio_of(second, winner, "instructions");
+	double pace = ratio_of(second, winner, "cycles") / work;
+	double tests = ratio_of(second, winner, "comparisons");
 
-	if (work > 0 && pace > 0 && isfinite(work * pace))
+	if (series_is_duration(verdict->event) && work > 0 && pace > 0 && isfinite(work * pace))
 		page_finding(
 			page,
 			"Against %s, %s runs %s times the instructions at %s times the cycles each: the difference lies mainly in %s.",
@@ -209,6 +214,24 @@ static void write_penalties(struct page *page, const struct penalties *penalties
 		"The defaults are round figures for a core like Skylake. Set your own with --penalty EVENT=CYCLES.");
 }
 
+/* Copies without the seeds that some rival lacks, as after a failed or unfinished sweep. */
+static GPtrArray *entrants_on_shared_inputs(const struct verdict *verdict)
+{
+	GPtrArray *entrants = g_ptr_array_new_with_free_func(entrant_free);
+
+	for_each(const struct entrant, entrant, verdict->scenario->entrants) {
+		struct entrant *copy = g_memdup2(entrant, sizeof(*entrant));
+
+		copy->digests = g_ptr_array_new();
+		for_each(struct digest, digest, entrant->digests)
+			if (!verdict->contest ||
+			    g_ptr_array_find(verdict->contest->inputs, digest_input(digest), NULL))
+				g_ptr_array_add(copy->digests, digest);
+		g_ptr_array_add(entrants, copy);
+	}
+	return entrants;
+}
+
 void write_causes(struct dossier *dossier)
 {
 	static const char *const needs[MODELS][2] = {
@@ -222,18 +245,21 @@ void write_causes(struct dossier *dossier)
 
 	page_section(page, "Why");
 	for_each(const struct verdict, verdict, dossier->detailed) {
+		g_autoptr(GPtrArray) entrants = entrants_on_shared_inputs(verdict);
+		struct scenario scenario = *verdict->scenario;
 		bool shown[MODELS];
 
+		scenario.entrants = entrants;
 		dossier_subject(dossier, verdict->scenario);
 		if (verdict->winner)
-			explain_lead(page, verdict);
-		write_counts(page, verdict->scenario);
+			explain_lead(page, verdict, &scenario);
+		write_counts(page, &scenario);
 		if (page_is_emulated(page)) {
 			page_missing(page, "Cycles and misses, on a physical PMU",
 				     "--events thesis,stalls,cache,topdown");
 			continue;
 		}
-		write_models(dossier, verdict->scenario, shown);
+		write_models(dossier, &scenario, shown);
 		for (int model = 0; model < MODELS; model++)
 			if (!shown[model])
 				page_missing(page, needs[model][0], needs[model][1]);

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #define SMALLEST_P 0.0001
-#define FEWEST_RANKS 6 /* five pairs all fall on one side with a chance of 1 in 16 */
 
 static void add_test(struct table *table, const struct verdict *verdict,
 		     const struct standing *standing)
@@ -22,15 +21,17 @@ static void add_test(struct table *table, const struct verdict *verdict,
 							   : finding_names[comparison->finding]);
 }
 
+/* N pairs all fall on one side with a chance of 2 in 2^N, which Holm multiplies by the tests. */
 static const char *describe_tests(const struct verdict *verdict)
 {
 	unsigned int seeds = verdict->contest->inputs->len;
+	unsigned int needed = floor(log2(2.0 * (verdict->count - 1) / (1 - CONFIDENCE))) + 1;
+	const char *warning = interned(
+		" Findings follow the intervals: p cannot go below 0.05 with fewer than %u seeds.",
+		needed);
 
-	return interned(
-		" Ratios and tests are against %s.%s", verdict->reference->label,
-		seeds > 1 && seeds < FEWEST_RANKS
-			? " Findings follow the intervals: Wilcoxon's test needs six seeds to go below 0.05."
-			: "");
+	return interned(" Ratios and tests are against %s.%s", verdict->reference->label,
+			seeds > 1 && seeds < needed ? warning : "");
 }
 
 static void write_ranking(struct page *page, const struct verdict *verdict)
