@@ -184,6 +184,8 @@ test_what_would_fail_every_setting_is_an_error_at_once() {
 	expect_error 2 'tune a command' tune ndtree -k cores=1
 	expect_error 2 'nothing to tune' tune ndtree
 	expect_error 2 'name one subject' tune -k A=1
+	expect_error 2 "'echo' is no option" tune -k A=1 echo -- true
+	expect_error 2 "'2' is no option" tune -k A=1 2 -- true
 }
 
 test_the_five_kernels_are_right_in_parallel_and_run_as_workloads() {

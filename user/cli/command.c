@@ -79,6 +79,13 @@ static bool parser_apply(const struct parser *parser, int found, char **argv, GE
 	return reject(error, "unknown option --%s; see 'pmcctl %s --help'", bare, argv[0]);
 }
 
+static size_t count_from_dashes(int argc, char **argv)
+{
+	while (argc && strcmp(*argv++, "--") != 0)
+		argc--;
+	return argc;
+}
+
 static bool parse_and_run(const struct command *command, int argc, char **argv,
 			  struct invocation *invocation, GError **error)
 {
@@ -90,6 +97,7 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 		g_string_new(":"),
 		invocation->given,
 	};
+	size_t from_dashes = count_from_dashes(argc, argv); /* before getopt reorders them */
 	bool wants_help = false;
 	int found;
 
@@ -107,6 +115,10 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 	}
 	invocation->operands = argv + optind;
 	invocation->operand_count = argc - optind;
+	invocation->has_dashes = from_dashes;
+	if (command->runs_program && from_dashes && invocation->operand_count >= from_dashes)
+		return reject(error, "'%s' is no option; the whole command goes after --",
+			      *invocation->operands);
 	return command->run(invocation, error);
 }
 

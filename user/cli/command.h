@@ -16,7 +16,8 @@ struct invocation {
 	void *settings;	 /* zeroed, then filled from the options */
 	char **operands; /* NULL-terminated; includes all that follows "--" */
 	size_t operand_count;
-	GArray *given; /* of struct given_option, in order */
+	bool has_dashes; /* a "--" was given */
+	GArray *given;	 /* of struct given_option, in order */
 	struct observer *observer;
 	int status; /* the exit status after success */
 };
@@ -29,6 +30,7 @@ struct command {
 	const char *examples;		   /* one command a line */
 	const struct option_group *groups; /* ends with an empty entry; may be NULL */
 	size_t settings_size;
+	bool runs_program; /* what follows "--" is a command, so no operand may precede it */
 	bool (*run)(struct invocation *invocation, GError **error);
 };
 

@@ -99,6 +99,7 @@ static const struct command stat_definition = {
 						 { "Output", output_options },
 						 { 0 } },
 	.settings_size = sizeof(struct stat_settings),
+	.runs_program = true,
 	.run = run_stat,
 };
 REGISTER_COMMAND(stat_definition);

@@ -152,8 +152,7 @@ static bool check_options(const GArray *given, enum subject_kind kind, GError **
 static bool run_tune(struct invocation *invocation, GError **error)
 {
 	struct tuning *tuning = invocation->settings;
-	/* getopt leaves the "--" just before the operands. */
-	bool is_command = invocation->operand_count && !strcmp(invocation->operands[-1], "--");
+	bool is_command = invocation->operand_count && invocation->has_dashes;
 	enum subject_kind kind = tuning->table ? TABLE : is_command ? COMMAND : WORKLOAD;
 
 	if (kind != COMMAND && invocation->operand_count != (kind == WORKLOAD))
@@ -188,6 +187,7 @@ static const struct command tune_definition = {
 		"pmcctl tune --table measured.csv --minimise latency --maximise throughput --budget 100",
 	.groups = groups,
 	.settings_size = sizeof(struct tuning),
+	.runs_program = true,
 	.run = run_tune,
 };
 REGISTER_COMMAND(tune_definition);
