@@ -2,9 +2,10 @@
 #include "user/tune/subject/offspring.h"
 
 #include "user/backend/perf.h"
+#include "user/stat/events.h"
+#include "user/stat/reading.h"
 
 #include <errno.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 bool offspring_open(struct offspring *offspring, const struct pass *pass, unsigned int cpu,
@@ -17,8 +18,8 @@ bool offspring_open(struct offspring *offspring, const struct pass *pass, unsign
 
 		event.disabled = event.inherit = event.enable_on_exec = true;
 		event.pinned = false;
-		event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-		file = syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+		event.read_format = READING_FORMAT;
+		file = stat_open_event(&event, 0, -1, -1, 0);
 		if (file < 0)
 			return perf_refusal(pass->events[offspring->opened]->name, &event, false,
 					    errno, error);
@@ -35,12 +36,10 @@ void offspring_close(struct offspring *offspring)
 
 bool offspring_read(const struct offspring *offspring, size_t event, double *count, GError **error)
 {
-	struct {
-		uint64_t value, enabled, running;
-	} counted;
+	struct reading counted;
 
 	if (read(offspring->files[event], &counted, sizeof(counted)) != sizeof(counted) ||
-	    counted.running < counted.enabled)
+	    reading_share(counted) < 1)
 		return fail(
 			error,
 			"'%s' was counted for only part of the run; stop other profilers, and on a hybrid CPU keep to one kind of core with taskset",
