@@ -27,23 +27,19 @@ static inline double weighted_sum(const struct grids *grids, int plane, int i, i
 	return sum;
 }
 
-static void sweep_tile(struct grids *grids, int i0, int i1, int j0, int j1)
+static void sweep_tile(void *state, struct tile tile)
 {
+	struct grids *grids = state;
+
 	for (int plane = 1; plane < N - 1; plane++)
-		for (int i = i0; i < i1; i++)
-			for (int j = j0; j < j1; j++)
+		for (int i = tile.i0; i < tile.i1; i++)
+			for (int j = tile.j0; j < tile.j1; j++)
 				grids->new[plane][i][j] = weighted_sum(grids, plane, i, j);
 }
 
 void workload_step(void *state)
 {
-	const int rows = TILE(TILE_I), columns = TILE(TILE_J);
-
-	SHARE_TWO_LOOPS
-	for (int i = 1; i < N - 1; i += rows)
-		for (int j = 1; j < N - 1; j += columns)
-			sweep_tile(state, i, tile_end(i, rows, N - 1), j,
-				   tile_end(j, columns, N - 1));
+	for_each_tile(state, 1, N - 1, 1, sweep_tile);
 }
 
 bool kernel_is_right(const void *state)

@@ -29,13 +29,15 @@ void *workload_setup(void)
 	return m;
 }
 
-static void update_tile(struct matrices *m, int i0, int i1, int j0, int j1, int k0, int k1)
+static void update_tile(void *state, struct tile tile)
 {
-	for (int i = i0; i < i1; i++) {
-		for (int j = j0; j < j1; j++) {
+	struct matrices *m = state;
+
+	for (int i = tile.i0; i < tile.i1; i++) {
+		for (int j = tile.j0; j < tile.j1; j++) {
 			double sum = m->b[i][j];
 
-			for (int k = k0; k < k1; k++)
+			for (int k = tile.k0; k < tile.k1; k++)
 				sum += m->a[i][k] * m->a[j][k];
 			m->b[i][j] = sum;
 		}
@@ -44,14 +46,7 @@ static void update_tile(struct matrices *m, int i0, int i1, int j0, int j1, int 
 
 void workload_step(void *state)
 {
-	const int rows = TILE(TILE_I), columns = TILE(TILE_J), depth = TILE(TILE_K);
-
-	SHARE_TWO_LOOPS
-	for (int i = 0; i < N; i += rows)
-		for (int j = 0; j < N; j += columns)
-			for (int k = 0; k < N; k += depth)
-				update_tile(state, i, tile_end(i, rows, N), j,
-					    tile_end(j, columns, N), k, tile_end(k, depth, N));
+	for_each_tile(state, 0, N, N, update_tile);
 }
 
 /* Each row of B has grown by that row of A times the column sums of A. */

@@ -40,6 +40,26 @@ static inline int tile_end(int start, int tile, int end)
 	return tile < end - start ? start + tile : end;
 }
 
+/* Each index runs from its first value up to its second. */
+struct tile {
+	int i0, i1, j0, j1, k0, k1;
+};
+
+/* Covers i and j from @first up to @end, shared among the threads, and k from 0 up to @depth. */
+static inline void for_each_tile(void *state, int first, int end, int depth,
+				 void (*work)(void *state, struct tile tile))
+{
+	const int rows = TILE(TILE_I), columns = TILE(TILE_J), layers = TILE(TILE_K);
+
+	SHARE_TWO_LOOPS
+	for (int i = first; i < end; i += rows)
+		for (int j = first; j < end; j += columns)
+			for (int k = 0; k < depth; k += layers)
+				work(state, (struct tile){ i, tile_end(i, rows, end), j,
+							   tile_end(j, columns, end), k,
+							   tile_end(k, layers, depth) });
+}
+
 static inline bool agree(double result, double expected)
 {
 	return fabs(result - expected) <= 1e-9 * (1 + fabs(expected));

@@ -3,6 +3,7 @@
 #include "kernel.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -26,15 +27,19 @@ static long nanoseconds(void)
 	return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+static void start_threads(void)
+{
+#pragma omp parallel
+	sched_yield();
+}
+
 int main(void)
 {
 	void *state = workload_setup();
 	long start, end;
 
-#pragma omp parallel
-	{
-#pragma omp barrier /* so that the threads have started */
-	} start = nanoseconds();
+	start_threads();
+	start = nanoseconds();
 	workload_step(state);
 	end = nanoseconds();
 	if (!kernel_is_right(state)) {

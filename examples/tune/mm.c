@@ -15,13 +15,15 @@ void *workload_setup(void)
 	return arbitrary_doubles(sizeof(struct matrices));
 }
 
-static void multiply_tile(struct matrices *m, int i0, int i1, int j0, int j1, int k0, int k1)
+static void multiply_tile(void *state, struct tile tile)
 {
-	for (int i = i0; i < i1; i++) {
-		for (int j = j0; j < j1; j++) {
-			double sum = k0 ? m->c[i][j] : 0;
+	struct matrices *m = state;
 
-			for (int k = k0; k < k1; k++)
+	for (int i = tile.i0; i < tile.i1; i++) {
+		for (int j = tile.j0; j < tile.j1; j++) {
+			double sum = tile.k0 ? m->c[i][j] : 0;
+
+			for (int k = tile.k0; k < tile.k1; k++)
 				sum += m->a[i][k] * m->b[k][j];
 			m->c[i][j] = sum;
 		}
@@ -30,14 +32,7 @@ static void multiply_tile(struct matrices *m, int i0, int i1, int j0, int j1, in
 
 void workload_step(void *state)
 {
-	const int rows = TILE(TILE_I), columns = TILE(TILE_J), depth = TILE(TILE_K);
-
-	SHARE_TWO_LOOPS
-	for (int i = 0; i < N; i += rows)
-		for (int j = 0; j < N; j += columns)
-			for (int k = 0; k < N; k += depth)
-				multiply_tile(state, i, tile_end(i, rows, N), j,
-					      tile_end(j, columns, N), k, tile_end(k, depth, N));
+	for_each_tile(state, 0, N, N, multiply_tile);
 }
 
 /* Freivalds' test, with a vector of ones: each row of C sums as A times the row sums of B. */
