@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -34,6 +35,17 @@ static void serve(int socket, struct tunable *subject, launcher_work *work)
 	}
 }
 
+/*
+ * Ctrl-C must not look like a fault of the setting, nor a prompt stop the command. A new session
+ * would do both, but Linux schedules each session by itself, and the user's priority would be lost.
+ */
+static void leave_terminal(void)
+{
+	setpgid(0, 0);
+	signal(SIGTTIN, SIG_IGN);
+	signal(SIGTTOU, SIG_IGN);
+}
+
 bool launcher_start(struct launcher *launcher, struct tunable *subject, launcher_work *work,
 		    GError **error)
 {
@@ -43,7 +55,7 @@ bool launcher_start(struct launcher *launcher, struct tunable *subject, launcher
 		return fail(error, "cannot make a socket: %s", g_strerror(errno));
 	*launcher = (struct launcher){ fork(), ends[0] };
 	if (!launcher->pid) {
-		setsid(); /* or Ctrl-C would look like a fault of the setting */
+		leave_terminal();
 		close(ends[0]);
 		serve(ends[1], subject, work);
 		_exit(0);
