@@ -178,6 +178,17 @@ test_an_archive_that_a_setting_breaks_is_infeasible() {
 	expect_equal '["","-Ddouble=float"]' "$(jq -c '[.front[].maths, .infeasible[].maths]' out)"
 }
 
+test_a_knob_that_the_workload_does_not_use_is_pointed_out() {
+	tune chain -k LOOP_SIZE=10 -k LOOPSIZE=10 2>notices
+	expect_equal 'no macro LOOPSIZE' "$(grep -o 'no macro \w*' notices)"
+}
+
+test_a_command_stays_in_the_session_whose_priority_it_shares() {
+	write_program 'echo "session=$(cut -d " " -f 6 /proc/self/stat)"'
+	expect_equal "$(cut -d ' ' -f 6 /proc/self/stat)" \
+		"$(tune -k A=1 --minimise session --printed session -- ./program | jq '.front[0].session')"
+}
+
 test_what_would_fail_every_setting_is_an_error_at_once() {
 	expect_error 2 'instructoins' tune ndtree -k LEAF_SIZE=1..9 --minimise instructoins
 	expect_error 2 'absent' tune ndtree -k LEAF_SIZE=1..9 --population absent

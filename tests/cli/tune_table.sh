@@ -87,6 +87,7 @@ test_a_pick_never_replaces_a_users_own_header() {
 	write_table
 	echo 'int mine;' >mine.h
 	expect_error 2 'no earlier pick' tune --pick mine
+	expect_error 2 'no earlier pick' tune --pick mine.h
 	expect_equal 'int mine;' "$(<mine.h)"
 }
 

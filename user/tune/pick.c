@@ -79,8 +79,11 @@ static struct output *open_marked(const char *path, const char *mark, GError **e
 	return output_open(path, error);
 }
 
-static bool open_files(struct picker *picker, const char *stem, GError **error)
+static bool open_files(struct picker *picker, const char *path, GError **error)
 {
+	g_autoptr(GRegex) ending = g_regex_new("\\.(h|workload)$", G_REGEX_RAW, 0, NULL);
+	g_autofree char *stem = g_regex_replace_literal(ending, path, -1, 0, "", 0, NULL);
+
 	picker->name = g_path_get_basename(stem);
 	picker->header = open_marked(interned("%s.h", stem), HEADER_MARK, error);
 	if (!picker->header || !picker->subject->write_workload)

@@ -174,14 +174,41 @@ static bool run_reference(struct workload_subject *workload, bool is_archive, GE
 	return reference->measurement;
 }
 
+/* NULL where @job does not build. */
+static const struct image *image_for(const struct workload_subject *workload, const struct job *job)
+{
+	return workshop_image(bench_workshop(workload->bench), job,
+			      workload->reference.measurement->objectives, IMAGE_MEASURED, NULL);
+}
+
+/* Nothing compiles that uses a macro whose value is "@". */
+static void notice_unused_knobs(const struct workload_subject *workload, struct observer *observer)
+{
+	const struct space *space = workload->live.subject.space;
+	const struct image *plain = image_for(workload, &workload->job);
+
+	for (size_t i = 0; plain && i < space->knobs->len; i++) {
+		const struct knob *knob = space_knob(space, i);
+		struct job job = workload->job;
+		const struct image *spoilt;
+
+		if (knob->kind != KNOB_VALUE)
+			continue;
+		job_set(&job, "define", interned("%s=@", knob->name), NULL);
+		spoilt = image_for(workload, &job);
+		if (spoilt && !strcmp(spoilt->hash, plain->hash))
+			observer_notice(observer, "By default %s uses no macro %s; is it misspelt?",
+					job.workload, knob->name);
+	}
+}
+
 /* Headers show in the image's hash, where the workload builds with no knob set. */
 static bool take_fingerprint(struct workload_subject *workload, GError **error)
 {
 	const struct measurement *reference = workload->reference.measurement;
 	const struct job *job = &workload->job;
 	OWNED(recipe) recipe = recipe_load(job->workload, &job->build, error);
-	const struct image *image = workshop_image(bench_workshop(workload->bench), job,
-						   reference->objectives, IMAGE_MEASURED, NULL);
+	const struct image *image = image_for(workload, job);
 	GString *text;
 
 	if (!recipe)
@@ -226,5 +253,8 @@ struct tunable *workload_subject_open(const struct live_request *request, const 
 				     .write_workload = write_workload, .close = close_workload };
 	workload->job = *job;
 	workload->bench = bench_new(BENCH_CARRY_ON, observer);
-	return prepare(workload, request, error) ? g_steal_pointer(&subject) : NULL;
+	if (!prepare(workload, request, error))
+		return NULL;
+	notice_unused_knobs(workload, observer);
+	return g_steal_pointer(&subject);
 }
