@@ -104,6 +104,20 @@ function plateaus(    noise, time) {
 	return noisy(time, noise) OFS noisy((x[2] + 2) * constant("size" x[1], 1, 1.3) + x[3] / 4, noise)
 }
 
+# The objectives agree on all but the cores, so the front is a few points far apart.
+function parallel(    time) {
+	time = exp(.5 * influence(1) + constant("rough" level[2] "," level[3], 0, .15))
+	time = noisy(time / x[1] ^ constant("scaling", .6, .95), .02)
+	return time OFS time * x[1]
+}
+
+# Small effects of every three neighbouring knobs, stronger in some modes, on top of the large ones.
+function rough(cost,    i, sum) {
+	for (i = 2; i + 2 <= knobs; i++)
+		sum += constant("rough" cost "," i "," x[1] level[i] level[i + 1] level[i + 2], -1, 1)
+	return noisy(exp(influence(cost) + sum * constant("roughness" x[1], .1, .4) ^ 2), .01)
+}
+
 function costs(count, share,    i, row) {
 	if (uniform() > share)
 		return ""
@@ -143,6 +157,15 @@ function declare() {
 		knob("a b c d e"); knob("1 2 4 8"); flags(4); knob("1 2 3"); knob("1 2 3 4")
 		return "less_time,less_size"
 	}
+	if (family == "parallel") {
+		knob("1 2 4"); knob("1 2 4 8 12 16 24 32 48 64"); knob("1 2 4 8 12 16 24 32 48 64")
+		knob("1 2 3 4 5 6"); flags(1)
+		return "less_time,less_cost"
+	}
+	if (family == "rugged") {
+		knob("1 2 3"); flags(6); knob("1 2 3 4"); knob("1 2 3 4")
+		return "less_a,less_b,less_c"
+	}
 	if (family == "scattered") {
 		flags(28); knob("1 2 3 4 5"); knob("a b c d")
 		return "less_a,less_b"
@@ -159,6 +182,8 @@ function objectives() {
 	if (family == "algorithms") return algorithms()
 	if (family == "hardware") return hardware()
 	if (family == "plateaus") return plateaus()
+	if (family == "parallel") return parallel()
+	if (family == "rugged") return rough(1) OFS rough(2) OFS rough(3)
 	return costs(family == "scattered" ? 2 : 5, 1)
 }
 
