@@ -5,7 +5,6 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <stdlib.h>
 #include <string.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
@@ -55,33 +54,46 @@ static char *locate_symbol(const struct image *image, uint64_t address, bool wit
 			     : g_strdup(nearest);
 }
 
+/* Innermost first. Not dwarf_getscopes() and dwarf_getscopes_die(): each reads the whole unit. */
+static GArray *find_scopes(Dwarf_Die *unit, uint64_t address)
+{
+	GArray *scopes = g_array_new(false, false, sizeof(Dwarf_Die));
+	Dwarf_Die entry;
+
+	for (int missing = dwarf_child(unit, &entry); !missing;) {
+		bool holds = dwarf_haspc(&entry, address) > 0;
+
+		if (holds)
+			g_array_prepend_val(scopes, entry);
+		missing = holds ? dwarf_child(&entry, &entry) : dwarf_siblingof(&entry, &entry);
+	}
+	return scopes;
+}
+
 /* Where library code was inlined, the line that matters is the one that called it. */
 static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t address)
 {
 	Dwarf_Line *row = dwarf_getsrc_die(unit, address);
 	const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
 	g_autofree char *function = NULL, *name = NULL;
-	Dwarf_Die *innermost = NULL, *scopes = NULL;
+	g_autoptr(GArray) scopes = find_scopes(unit, address);
 	Dwarf_Files *files;
-	int line, depth = 0;
+	int line;
 
 	if (!file || dwarf_lineno(row, &line) || dwarf_getsrcfiles(unit, &files, NULL))
 		return NULL;
-	if (dwarf_getscopes(unit, address, &innermost) > 0)
-		depth = dwarf_getscopes_die(innermost, &scopes);
-	for (int i = 0; i < depth && !function; i++) {
-		int tag = dwarf_tag(&scopes[i]);
+	for (size_t i = 0; i < scopes->len && !function; i++) {
+		Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
+		int tag = dwarf_tag(scope);
 
 		if (tag == DW_TAG_inlined_subroutine && file && is_toolchain_file(file)) {
-			file = dwarf_filesrc(files, number_attribute(&scopes[i], DW_AT_call_file),
-					     NULL, NULL);
-			line = number_attribute(&scopes[i], DW_AT_call_line);
+			file = dwarf_filesrc(files, number_attribute(scope, DW_AT_call_file), NULL,
+					     NULL);
+			line = number_attribute(scope, DW_AT_call_line);
 		} else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
-			function = g_strdup(dwarf_diename(&scopes[i]));
+			function = g_strdup(dwarf_diename(scope));
 		}
 	}
-	free(innermost);
-	free(scopes);
 	if (!file)
 		return NULL;
 	if (!function)
