@@ -243,8 +243,8 @@ static void add_paths(struct target *target)
 	target_note(
 		target,
 		machine->overlap == OVERLAP_FULL
-			? "On this machine transfers overlap, so the longest term sets the time."
-			: "On this machine transfers do not overlap, so they add to the core's loads.");
+			? "With overlap = full, transfers run side by side, so the longest term sets the time."
+			: "With overlap = none, transfers take turns, so they add to the core's loads.");
 	if (machine->cores > 1 && memory->all > UNSATURATED * machine->cores * memory->one)
 		target_note(
 			target,
