@@ -52,7 +52,7 @@ test_the_spelling_of_the_sweep_file_changes_no_point() {
 	local file
 	echo '1 2' >data
 	points 'workload = list' 'population = data' >/dev/null
-	for file in ./study.ini "$PWD/study.ini" ../work/study.ini; do
+	for file in ./study.ini "$PWD/study.ini" "../${PWD##*/}/study.ini"; do
 		expect_equal 'list --population data' "$(pmcctl sweep "$file" -n)"
 	done
 }
