@@ -8,7 +8,7 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-readonly TEN_MILLION=(--asm nop --unroll 1000 --loop 10000)
+readonly TEN_MILLION=(chain -D LOOP_SIZE=250000)
 readonly RDPMC_COUNT=0x40000f03
 
 # The vendors' codes for L1_ICM, L2_ICM, TLB_IM, BR_MSP, L1_DCM, L2_DCM and TLB_DM on CPU 0.
