@@ -49,9 +49,9 @@ test_what_ring_0_cannot_do_is_named_only_when_it_is_reached() {
 
 test_formatting_into_memory_works_and_onto_a_stream_is_named() {
 	run "$ROOT/tests/workloads/library.cpp" >/dev/null
-	write_step step.c 'fwrite("ab", 1, 2, stdout)' '#include <stdio.h>'
+	write_step step.c 'assert(fwrite("ab", 1, 2, stdout))' '#include <stdio.h>'
 	expect_error 1 'fwrite\(\) was called.*step.c:4' run step.c
-	write_step step.c 'va_list none; vprintf("ab", none)' '#include <stdio.h>'
+	write_step step.c 'va_list none; assert(vprintf("ab", none))' '#include <stdio.h>'
 	expect_error 1 'printf\(\) was called.*step.c:4' run step.c
 }
 
