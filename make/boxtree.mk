@@ -2,7 +2,7 @@
 # The box tree as a library. variant.c is compiled once for each name in its variant.h.
 
 BOXTREE := user/lib/boxtree
-BOXTREE_VARIANTS := portable avx2 $(addprefix avx2_,2 3 4 5 6 7 8 9 10 15 20)
+BOXTREE_VARIANTS := portable avx2 $(addprefix avx2_,2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20)
 SOURCE_FLAGS += -I$(BOXTREE)/include
 
 # $(call boxtree_objects,FLAVOUR)

@@ -14,6 +14,7 @@ struct trial {
 	uint32_t seed;
 	bool is_portable;
 	unsigned int starvation; /* one allocation in this many fails, unless it is 0 */
+	bool is_blurred;	 /* makes each tree of keys give way to an exact one */
 
 	const double *points;
 	struct fate *fates; /* a point's payload is its fate */
@@ -105,8 +106,11 @@ static size_t run_trial(struct trial trial)
 	if (trial.is_portable)
 		tree->variant = pmc_boxtree_portable;
 	pmc_boxtree_on_removal(tree, hear_of_member, &trial);
-	for (; trial.now < trial.count; trial.now++)
+	for (; trial.now < trial.count; trial.now++) {
+		if (trial.is_blurred && tree->front.is_crowd && !tree->front.crowd.is_exact)
+			tree->front.crowd.tree.setbacks = MAX_SETBACKS;
 		check_offer(tree, &trial);
+	}
 	starvation = 0;
 
 	trial.told = 0;
@@ -134,6 +138,57 @@ static void tall_trees_agree_with_brute_force(void **state)
 		for (const struct stream_shape *shape = stream_shapes; shape->name; shape++)
 			for (unsigned int m = 2; m <= 3; m++)
 				run_trial((struct trial){ shape->name, m, 4000, seed, seed % 2 });
+}
+
+static void exact_trees_agree_with_brute_force(void **state)
+{
+	static const unsigned int objectives[] = { 3, 3, 5, 21 };
+
+	for (uint32_t seed = 0; seed < fuzz_rounds(4); seed++)
+		for (const struct stream_shape *shape = stream_shapes; shape->name; shape++)
+			run_trial((struct trial){ shape->name, objectives[seed % 4],
+						  seed % 4 < 2 ? 2000 : 500, seed, seed % 3 == 1,
+						  .starvation = seed % 2 * 8, .is_blurred = true });
+}
+
+static struct pmc_boxtree *tree_of(const char *shape, unsigned int objectives, size_t count)
+{
+	g_autofree double *points = stream_generate(stream_shape(shape), objectives, count, 0);
+	struct pmc_boxtree *tree = pmc_boxtree_create(objectives);
+
+	for (size_t i = 0; i < count; i++)
+		assert_true(pmc_boxtree_insert(tree, &points[i * objectives], NULL) >= 0);
+	return tree;
+}
+
+static void only_a_front_that_keys_cannot_resolve_gets_an_exact_tree(void **state)
+{
+	struct pmc_boxtree *plane = tree_of("plane", 3, 20000),
+			   *patches = tree_of("patches", 3, 20000);
+
+	assert_false(plane->front.crowd.is_exact);
+	assert_true(patches->front.crowd.is_exact);
+	pmc_boxtree_destroy(plane);
+	pmc_boxtree_destroy(patches);
+}
+
+size_t __sanitizer_get_current_allocated_bytes(void);
+
+static void a_front_that_dwindles_gives_its_memory_back(void **state)
+{
+	static const double leader[] = { 0.01, 0.01, 0.01 };
+
+	for (unsigned int m = 2; m <= 3; m++) {
+		struct pmc_boxtree *tree = tree_of("plane", m, 30000);
+		size_t peak = __sanitizer_get_current_allocated_bytes(), after, none;
+
+		assert_int_equal(pmc_boxtree_insert(tree, leader, NULL), PMC_BOXTREE_INSERTED);
+		assert_in_range(pmc_boxtree_size(tree), 400, 2000);
+		after = __sanitizer_get_current_allocated_bytes();
+		pmc_boxtree_destroy(tree);
+		none = __sanitizer_get_current_allocated_bytes();
+		assert_true(after - none < (peak - none) / 4);
+	}
 }
 
 /* Scans the @members, of which the removed have become NaN, and returns the size that is left. */
@@ -169,6 +224,7 @@ static void a_tree_of_four_levels_agrees_with_a_scan(void **state)
 
 		for (size_t i = 0; i < planar; i++)
 			assert_int_equal(pmc_boxtree_insert(tree, &points[i * m], NULL), 1);
+		assert_false(tree->front.crowd.is_exact);
 		assert_true((m == 2 ? tree->front.crowd.stairs.height
 				    : tree->front.crowd.tree.height) >= 3);
 		for (size_t i = planar; i < count; i++) {
@@ -235,6 +291,9 @@ int main(void)
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_number_of_objectives_agrees_with_brute_force),
 		cmocka_unit_test(tall_trees_agree_with_brute_force),
+		cmocka_unit_test(exact_trees_agree_with_brute_force),
+		cmocka_unit_test(only_a_front_that_keys_cannot_resolve_gets_an_exact_tree),
+		cmocka_unit_test(a_front_that_dwindles_gives_its_memory_back),
 		cmocka_unit_test(a_tree_of_four_levels_agrees_with_a_scan),
 		cmocka_unit_test(a_failed_allocation_loses_nothing),
 		cmocka_unit_test(a_point_with_a_nan_is_refused),

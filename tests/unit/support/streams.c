@@ -8,11 +8,14 @@
 
 #define SHELL_THICKNESS 0.01
 #define REPEAT_WINDOW 200
+#define PATCHES 12
+#define MAX_OBJECTIVES 64
 
 struct stream {
 	GRand *random;
 	unsigned int objectives;
 	size_t index, count;
+	double centre[MAX_OBJECTIVES]; /* of the current patch */
 };
 
 static double uniform(struct stream *stream)
@@ -127,6 +130,35 @@ static void draw_clusters(struct stream *stream, double *point)
 		point[i] = 1e-6 * point[i] + (i % 2 ? -centre : centre);
 }
 
+/* A front of one dimension in no order, as DTLZ5 has. */
+static void draw_curve(struct stream *stream, double *point)
+{
+	double along = uniform(stream);
+
+	for (unsigned int i = 0; i < stream->objectives; i++)
+		point[i] = i % 2 ? 1 - along : along;
+}
+
+/* Like a local search with restarts, it fills one tiny patch after another. Some points lead. */
+static void draw_patches(struct stream *stream, double *point)
+{
+	double lead = below(stream, 50) ? 0 : uniform(stream) / 20;
+
+	if (stream->index % (stream->count / PATCHES + 1) == 0)
+		draw_plane(stream, stream->centre);
+	draw_plane(stream, point);
+	for (unsigned int i = 0; i < stream->objectives; i++)
+		point[i] = stream->centre[i] + 1e-7 * (point[i] - lead);
+}
+
+/* After a front, nearly all points are far worse than all of it, as penalties are. */
+static void draw_penalties(struct stream *stream, double *point)
+{
+	draw_plane(stream, point);
+	for (unsigned int i = 0; progress(stream) > 0.02 && i < stream->objectives; i++)
+		point[i] += 1e9;
+}
+
 /* Spread evenly over the exponents of a double, denormals included. */
 static void draw_magnitudes(struct stream *stream, double *point)
 {
@@ -211,6 +243,9 @@ const struct stream_shape stream_shapes[] = {
 	{ "scales", draw_scales },
 	{ "outlier", draw_outlier },
 	{ "clusters", draw_clusters },
+	{ "curve", draw_curve },
+	{ "patches", draw_patches },
+	{ "penalties", draw_penalties },
 	{ "magnitudes", draw_magnitudes },
 	{ "ties", draw_ties },
 	{ "digits", draw_digits },

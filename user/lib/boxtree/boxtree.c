@@ -12,7 +12,11 @@ static const struct variant *pick_variant(unsigned int objectives)
 		[4] = &pmc_boxtree_avx2_4,   [5] = &pmc_boxtree_avx2_5,
 		[6] = &pmc_boxtree_avx2_6,   [7] = &pmc_boxtree_avx2_7,
 		[8] = &pmc_boxtree_avx2_8,   [9] = &pmc_boxtree_avx2_9,
-		[10] = &pmc_boxtree_avx2_10, [15] = &pmc_boxtree_avx2_15,
+		[10] = &pmc_boxtree_avx2_10, [11] = &pmc_boxtree_avx2_11,
+		[12] = &pmc_boxtree_avx2_12, [13] = &pmc_boxtree_avx2_13,
+		[14] = &pmc_boxtree_avx2_14, [15] = &pmc_boxtree_avx2_15,
+		[16] = &pmc_boxtree_avx2_16, [17] = &pmc_boxtree_avx2_17,
+		[18] = &pmc_boxtree_avx2_18, [19] = &pmc_boxtree_avx2_19,
 		[20] = &pmc_boxtree_avx2_20,
 	};
 

@@ -24,4 +24,6 @@ struct pmc_boxtree {
 extern const struct variant pmc_boxtree_portable, pmc_boxtree_avx2, pmc_boxtree_avx2_2,
 	pmc_boxtree_avx2_3, pmc_boxtree_avx2_4, pmc_boxtree_avx2_5, pmc_boxtree_avx2_6,
 	pmc_boxtree_avx2_7, pmc_boxtree_avx2_8, pmc_boxtree_avx2_9, pmc_boxtree_avx2_10,
-	pmc_boxtree_avx2_15, pmc_boxtree_avx2_20;
+	pmc_boxtree_avx2_11, pmc_boxtree_avx2_12, pmc_boxtree_avx2_13, pmc_boxtree_avx2_14,
+	pmc_boxtree_avx2_15, pmc_boxtree_avx2_16, pmc_boxtree_avx2_17, pmc_boxtree_avx2_18,
+	pmc_boxtree_avx2_19, pmc_boxtree_avx2_20;

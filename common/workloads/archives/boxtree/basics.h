@@ -89,11 +89,30 @@ INLINE uint32_t lesser(uint32_t a, uint32_t b)
 	return a < b ? a : b;
 }
 
+/* These two return @b if either is NaN. */
+INLINE double least_of(double a, double b)
+{
+	return a < b ? a : b;
+}
+
+INLINE double greatest_of(double a, double b)
+{
+	return a > b ? a : b;
+}
+
 /* Clears the lowest set bit of @slots, and returns its number. */
 INLINE unsigned int take_slot(uint64_t *slots)
 {
 	unsigned int slot = __builtin_ctzll(*slots);
 
 	*slots &= *slots - 1;
+	return slot;
+}
+
+INLINE unsigned int take_last_slot(uint64_t *slots)
+{
+	unsigned int slot = 63 - __builtin_clzll(*slots);
+
+	*slots ^= UINT64_C(1) << slot;
 	return slot;
 }

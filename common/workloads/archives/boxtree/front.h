@@ -10,8 +10,9 @@
 #define BOXTREE_CACHE 1
 #endif
 
-/* Far below a full handful, so that moves between the two are rare. */
+/* Far below a full handful, and for many offers, so that moves between the two are rare. */
 #define SMALLEST_CROWD (HANDFUL / 4)
+#define SMALL_OFFERS 128
 
 /* A scan of fewer members costs less than a look in the cache. */
 #define SMALLEST_CACHED 5
@@ -19,6 +20,7 @@
 struct front {
 	unsigned int objectives;
 	bool is_crowd;
+	unsigned int small_offers; /* made to a crowd below SMALLEST_CROWD */
 	struct listener on_removal;
 	struct repeats *repeats;
 	struct handful few;
@@ -59,29 +61,63 @@ OUT_OF_LINE void become_handful(struct front *front)
 	front->is_crowd = false;
 }
 
-OUT_OF_LINE enum verdict offer_to_crowd(struct front *front, const double *point, void *payload)
+static void keep_in_crowd(void *front, const double *point, void *payload);
+
+/* Moves the members to a new crowd. Without the memory for that, they stay. */
+OUT_OF_LINE void move_crowd(struct front *front)
+{
+	struct crowd old = front->crowd;
+
+	front->is_crowd = false;
+	PMC_COUNT(reinsertions, crowd_size(&old));
+	if (crowd_open(&front->crowd, objectives_of(front),
+		       has_outgrown_keys(&old) ? &old.tree : NULL))
+		crowd_visit(&old, &(struct listener){ keep_in_crowd, front });
+	front->is_crowd = true;
+	if (crowd_size(&front->crowd) == crowd_size(&old)) {
+		crowd_close(&old);
+		return;
+	}
+	crowd_close(&front->crowd);
+	front->crowd = old;
+	postpone_move(&front->crowd);
+}
+
+OUT_OF_LINE enum verdict search_crowd(struct front *front, const double *point, void *payload)
 {
 	enum verdict verdict;
 
 	if (has_nan(point, objectives_of(front)))
 		return VERDICT_NOT_A_NUMBER;
 	verdict = crowd_insert(&front->crowd, point, payload, &front->on_removal);
-	if (front->is_crowd && crowd_size(&front->crowd) < SMALLEST_CROWD)
+	if (!front->is_crowd) /* it is still being filled */
+		return verdict;
+	if (crowd_size(&front->crowd) < SMALLEST_CROWD && ++front->small_offers % SMALL_OFFERS == 0)
 		become_handful(front);
+	else if (has_dwindled(&front->crowd) || has_outgrown_keys(&front->crowd))
+		move_crowd(front);
 	return verdict;
 }
 
-static inline void keep_in_crowd(void *front, const double *point, void *payload)
+static void keep_in_crowd(void *front, const double *point, void *payload)
 {
-	offer_to_crowd(front, point, payload);
+	search_crowd(front, point, payload);
+}
+
+/* Points worse than the whole front, such as an optimiser's penalties, need no search. */
+OUT_OF_LINE enum verdict offer_to_crowd(struct front *front, const double *point, void *payload)
+{
+	if (nowhere_worse(front->crowd.ceiling, point, objectives_of(front)))
+		return VERDICT_REJECTED;
+	return search_crowd(front, point, payload);
 }
 
 /* Moves the full handful and one more point, which dominates none of them, into a crowd. */
 OUT_OF_LINE enum verdict become_crowd(struct front *front, const double *point, void *payload)
 {
-	if (crowd_open(&front->crowd, objectives_of(front))) {
+	if (crowd_open(&front->crowd, objectives_of(front), NULL)) {
 		handful_visit(&front->few, &(struct listener){ keep_in_crowd, front });
-		offer_to_crowd(front, point, payload);
+		search_crowd(front, point, payload);
 		front->is_crowd = crowd_size(&front->crowd) > HANDFUL;
 	}
 	if (front->is_crowd)

@@ -32,17 +32,10 @@ INLINE uint64_t members_on_side(const struct handful *few, enum side side, const
 	uint64_t slots = 0;
 
 	PMC_COUNT(comparisons, few->size);
-	for (unsigned int first = 0; few->used >> first; first += REAL_LANES) {
-		truths all = ~(truths){ 0 };
-
-		UNROLLED
-		for (unsigned int i = 0; i < objectives_of(few); i++) {
-			reals values = *(const reals *)&few->columns[i][first];
-
-			all &= side == AT_MOST ? values <= point[i] : values >= point[i];
-		}
-		slots |= truths_to_bits(all) << first;
-	}
+	for (unsigned int first = 0; few->used >> first; first += REAL_LANES)
+		slots |= reals_on_side(&few->columns[0][first], HANDFUL, side, point,
+				       objectives_of(few))
+			 << first;
 	return slots & few->used;
 }
 

@@ -25,6 +25,10 @@
 #define BLUR_FOR_KNOTS 4
 #define MAX_BLUR 12
 
+/* So many false alarms an offer, despite knots, cost more than a search without keys. */
+#define SETBACK_FALSE_ALARMS 6
+#define MAX_SETBACKS 2
+
 static inline bool tree_open(struct tree *tree, unsigned int objectives)
 {
 	*tree = (struct tree){ .objectives = objectives, .height = 1 };
@@ -77,6 +81,12 @@ INLINE bool is_worn(const struct tree *tree)
 
 OUT_OF_LINE void renew(struct tree *tree)
 {
+	uint64_t offers = tree->inserts + tree->rejections;
+
+	if (tree->knots && tree->false_alarms > SETBACK_FALSE_ALARMS * offers)
+		tree->setbacks++;
+	else
+		tree->setbacks = 0;
 	if (is_blurred(tree))
 		tree->blur += tree->blur < MAX_BLUR ? BLUR_STEP : 0;
 	else if (tree->blur)

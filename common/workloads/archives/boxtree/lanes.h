@@ -40,3 +40,18 @@ INLINE lanes lanes_of(int16_t key)
 {
 	return (lanes){ 0 } + key;
 }
+
+/* A bit for each of REAL_LANES points on that @side of @point. Their rows are @stride apart. */
+INLINE uint64_t reals_on_side(const double *rows, size_t stride, enum side side,
+			      const double *point, unsigned int objectives)
+{
+	truths all = ~(truths){ 0 };
+
+	UNROLLED
+	for (unsigned int i = 0; i < objectives; i++) {
+		reals values = *(const reals *)&rows[i * stride];
+
+		all &= side == AT_MOST ? values <= point[i] : values >= point[i];
+	}
+	return truths_to_bits(all);
+}

@@ -38,7 +38,8 @@ struct tree {
 	/* Since the last rebuild. */
 	uint64_t inserts, rejections, visits, false_alarms;
 	uint32_t built_size;
-	unsigned int blur; /* rises while false alarms force the rebuilds */
+	unsigned int blur;     /* rises while false alarms force the rebuilds */
+	unsigned int setbacks; /* rebuilds in a row that knots did not help */
 
 	struct scale scales[OBJECTIVES_LIMIT];
 };
