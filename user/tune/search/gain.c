@@ -38,18 +38,25 @@ static double log_uniform(double least, double most, double share)
 	return least * pow(most / least, share);
 }
 
-/* A front with no extent along @goal takes the distance to the next value that was seen. */
-static double gap_above(const struct attempt *attempt, unsigned int goal, double ideal)
+/*
+ * A front with no extent along @goal has no scale, and its next member may lie anywhere. So it
+ * takes one between the distances to the nearest and the furthest worse value that was seen.
+ */
+static double stand_in_width(const struct attempt *attempt, unsigned int goal, double ideal,
+			     double share)
 {
-	double gap = INFINITY;
+	double nearest = INFINITY, furthest = 0;
 
 	for (size_t i = 0; i < attempt->evaluations->len; i++) {
 		const struct evaluation *evaluation = attempt->evaluations->pdata[i];
+		double gap = evaluation->first[goal] - ideal;
 
-		if (!failed_at_first(evaluation) && evaluation->first[goal] > ideal)
-			gap = MIN(gap, evaluation->first[goal] - ideal);
+		if (!failed_at_first(evaluation) && gap > 0) {
+			nearest = MIN(nearest, gap);
+			furthest = MAX(furthest, gap);
+		}
 	}
-	return isfinite(gap) ? gap : 1;
+	return furthest ? log_uniform(nearest, furthest, share) : 1;
 }
 
 /* The true front may reach further than this one, so the margin varies from choice to choice. */
@@ -59,12 +66,14 @@ static struct frame frame_front(struct attempt *attempt)
 	struct extent extent = front_extent(front, attempt->goals, BY_FIRST);
 	struct frame frame = { attempt->goals, .count = front->len,
 			       .depths = g_malloc_n(front->len, attempt->goals * sizeof(double)) };
-	double margin = log_uniform(LEAST_MARGIN, MOST_MARGIN, random_real(&attempt->random));
+	double share = random_real(&attempt->random);
+	double margin = log_uniform(LEAST_MARGIN, MOST_MARGIN, share);
 
 	for (unsigned int goal = 0; goal < frame.goals; goal++) {
 		frame.width[goal] = extent.nadir[goal] - extent.ideal[goal];
 		if (!frame.width[goal])
-			frame.width[goal] = gap_above(attempt, goal, extent.ideal[goal]);
+			frame.width[goal] =
+				stand_in_width(attempt, goal, extent.ideal[goal], sqrt(share));
 		frame.reference[goal] = extent.nadir[goal] + margin * frame.width[goal];
 		for (size_t i = 0; i < front->len; i++)
 			frame.depths[i * frame.goals + goal] =

@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-#define OPENING 10	  /* settings drawn at random before there is a model */
+#define OPENING 10	  /* settings that are measured before there is a model */
+#define OPENING_DRAWS 128 /* for each of them */
 #define ROUND_SHARE 8	  /* a round adds one part in so many to the evaluations */
 #define LONGEST_ROUND 128 /* evaluations */
 #define MOST_REMEMBERED 512
@@ -34,6 +35,38 @@ static void round_clear(struct round *round)
 	g_clear_pointer(&round->features, features_free);
 	g_ptr_array_unref(round->pool);
 	g_array_unref(round->candidates);
+}
+
+static size_t knobs_apart(const struct config *config, const struct evaluation *evaluation)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < config->count; i++)
+		count += config->level[i] != evaluation->config->level[i];
+	return count;
+}
+
+/* Of some random settings, measures the least like any so far, so that rare values get a turn. */
+static bool measure_unlike(struct attempt *attempt)
+{
+	g_autofree struct config *drawn = config_new(attempt->space->knobs->len);
+	g_autofree struct config *best = NULL;
+	double least = INFINITY;
+
+	for (int draw = 0;
+	     draw < OPENING_DRAWS && space_draw(attempt->space, &attempt->random, drawn); draw++) {
+		double likeness = 0;
+
+		for (size_t i = 0; i < attempt->evaluations->len; i++)
+			likeness +=
+				pow(2.0 / 3, knobs_apart(drawn, attempt->evaluations->pdata[i]));
+		if (likeness < least && !attempt_has_seen(attempt, drawn)) {
+			least = likeness;
+			g_free(best);
+			best = config_copy(drawn);
+		}
+	}
+	return best ? attempt_evaluate(attempt, best) != NULL : attempt_draw(attempt);
 }
 
 /* What the model at @index learns from @evaluation; NaN for nothing. */
@@ -103,14 +136,44 @@ static void open_round(struct guide *guide, struct round *round)
 		round->forecasts[i] = train(guide, i, remembered, round->features);
 }
 
+static bool borders_front(const struct config *config, const GPtrArray *front)
+{
+	for (size_t i = 0; i < front->len; i++)
+		if (knobs_apart(config, front->pdata[i]) == 1)
+			return true;
+	return false;
+}
+
+/*
+ * Brings forward the candidates that are one knob away from the front, and counts them. Effects
+ * too small or too local for the models to learn still carry over to a neighbour.
+ */
+static size_t gather_neighbours(const struct attempt *attempt, struct round *round)
+{
+	struct candidate *candidates = (struct candidate *)round->candidates->data;
+	size_t count = 0;
+
+	for (size_t i = 0; i < round->candidates->len; i++) {
+		struct candidate candidate = candidates[i];
+
+		if (borders_front(round->pool->pdata[candidate.point], attempt->front->members)) {
+			candidates[i] = candidates[count];
+			candidates[count++] = candidate;
+		}
+	}
+	return count;
+}
+
 /* Gives whether the round's models still serve. */
 static bool measure_best(struct attempt *attempt, struct round *round)
 {
 	struct candidate *candidates = (struct candidate *)round->candidates->data;
+	size_t neighbours = attempt->evaluations->len % 2 ? gather_neighbours(attempt, round) : 0;
 	const struct evaluation *evaluation;
 	size_t point;
 
-	gain_rank(attempt, round->forecasts, candidates, round->candidates->len);
+	gain_rank(attempt, round->forecasts, candidates,
+		  neighbours ? neighbours : round->candidates->len);
 	point = candidates->point;
 	g_array_remove_index(round->candidates, 0);
 	evaluation = attempt_evaluate(attempt, round->pool->pdata[point]);
@@ -152,8 +215,10 @@ void search_guided(struct attempt *attempt)
 		search_grid(attempt);
 		return;
 	}
-	while (attempt->evaluations->len < MIN(OPENING, attempt->budget / 2) ||
-	       !attempt->front->members->len)
+	while (attempt->evaluations->len < MIN(OPENING, attempt->budget / 2))
+		if (!measure_unlike(attempt))
+			return;
+	while (!attempt->front->members->len)
 		if (!attempt_draw(attempt))
 			return;
 	while (!attempt_is_over(attempt) && play_round(&guide))
