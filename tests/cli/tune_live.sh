@@ -114,6 +114,16 @@ test_cores_set_the_affinity_and_multiply_the_time() {
 	expect_equal '[[2,302,604],[1,601,601]]' "$(jq -c '[.front[] | [.[]]]' out)"
 }
 
+# The best on two cores is faster, and the best on one is cheaper.
+test_the_default_search_looks_beyond_a_front_of_one() {
+	write_program 'time=$((1000 + 9000 / A + (B - 60) ** 2 / 2 + (C - 20) ** 2 / 4))' \
+		'time=$((time * (1000 + (A * 7919 + B * B * 104729 + C ** 3 * 31 + P * 17) % 23)))' \
+		'((P == 1)) || time=$((time * 55 / 100))' 'echo "t=$time"; echo "cost=$((time * P))"'
+	tune --knob={A,B,C}=1..100 -k P=1,2 --minimise t,cost --printed t,cost --budget 60 --runs 5 \
+		-- ./program >out
+	expect_equal 2 "$(jq '.searches[0]."|S|"' out)"
+}
+
 test_a_commands_bytes_are_its_own() {
 	tune -k M=8,40 --minimise bytes --maximise bytes.max -- dd if=/dev/zero of=/dev/null count=1 'bs={M}M' >out
 	jq -e '(.front[1].bytes - .front[0].bytes) / 1048576 | . > 31 and . < 33' out
