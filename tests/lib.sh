@@ -47,6 +47,16 @@ in_guest() {
 	[ -v PMCBENCH_MODULE ]
 }
 
+# Waits, since a dump in progress holds the module.
+unload_module() {
+	timeout 60 sh -c 'until rmmod pmcbench 2>/dev/null; do sleep 0.02; done'
+}
+
+# The module's areas of virtual memory.
+allocations() {
+	grep -c pmcbench /proc/vmallocinfo
+}
+
 # emulator nmi|smi N: strikes right after the Nth coming RDPMC on CPU 0.
 # emulator swallow 1|0: the PMU ignores writes and reads as zero, or works again.
 emulator() {

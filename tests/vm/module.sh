@@ -22,10 +22,6 @@ expect_module_to_work_and_unload() {
 	insmod "$PMCBENCH_MODULE"
 }
 
-allocations() {
-	grep -c pmcbench /proc/vmallocinfo
-}
-
 # Sets $client, once it holds the module.
 start_long_run() {
 	local idle
@@ -76,7 +72,7 @@ test_a_second_client_is_refused_until_the_first_is_killed() {
 test_unloading_ends_a_run_with_a_message() {
 	local client
 	start_long_run
-	rmmod pmcbench
+	unload_module
 	wait "$client" || true
 	insmod "$PMCBENCH_MODULE"
 	expect_match 'unloaded during the run' long-run

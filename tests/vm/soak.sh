@@ -104,15 +104,9 @@ run_with_little_memory() {
 
 run_with_an_unload() {
 	start_and_catch run
-	until rmmod pmcbench 2>/dev/null; do
-		sleep 0.02
-	done
+	unload_module
 	finish run "$client" 'unloaded|not loaded'
 	insmod "$PMCBENCH_MODULE"
-}
-
-allocations() {
-	grep -c pmcbench /proc/vmallocinfo
 }
 
 slab_objects() {
