@@ -44,7 +44,6 @@ static void begin_replay(struct run *run, const struct planned_step *step)
 		.snapshot_memory = run->plan->snapshot_memory,
 		.budget =
 			min_t(u64, (u64)tsc_khz * READ_ONCE(window_us) / 1000, SAMPLER_LONG_TICKS),
-		.serialise = true,
 		.relax = relax,
 		.interruptions = guard_nmi_count(),
 	};

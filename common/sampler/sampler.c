@@ -9,6 +9,13 @@
  */
 #define PRIMING_RUNS 2
 
+/* CPUID exits to a hypervisor, so user space makes do with the probe's LFENCE. */
+#ifdef __KERNEL__
+#define SERIALISES true
+#else
+#define SERIALISES false
+#endif
+
 /* Room for a sample that is not kept. */
 union spare_sample {
 	struct pmc_sample sample;
@@ -23,7 +30,6 @@ struct trigger {
 	struct sampler_reader *reader;
 	const volatile uint32_t *interruptions;
 	size_t counters;
-	bool serialise;
 };
 
 static uint64_t read_ticks(void)
@@ -118,7 +124,6 @@ static struct trigger trigger_for(const struct sampler *sampler, enum pmc_target
 		.reader = sampler->reader,
 		.interruptions = sampler->interruptions ?: &never_interrupted,
 		.counters = probe_counters(sampler),
-		.serialise = sampler->serialise,
 	};
 }
 
@@ -129,7 +134,7 @@ static inline __attribute__((always_inline)) void take_sample(const struct trigg
 	uint32_t interruptions = *trigger->interruptions;
 
 	sample->flags = 0;
-	if (trigger->serialise) {
+	if (SERIALISES) {
 		drain_pipeline();
 		enter_image(trigger->enter, trigger->probe);
 		drain_pipeline();

@@ -44,12 +44,11 @@ struct sampler {
 	struct pmc_replay *replay; /* with ->counters set, and room for every sample */
 	void *snapshot_memory;	   /* snapshot_size() bytes, where the script repeats */
 	uint64_t budget;	   /* TSC ticks a window; at most SAMPLER_LONG_TICKS */
-	bool serialise;		   /* CPUID around each sample; not with a reader */
 	void (*relax)(void);	   /* called during long work between windows; may be NULL */
 
 	/* The host may change these between windows. */
 	uint32_t selectors[PMC_MAX_COUNTERS];
-	struct sampler_reader *reader;		/* replaces ->selectors; may be NULL */
+	struct sampler_reader *reader; /* replaces ->selectors in user space; may be NULL */
 	const volatile uint32_t *interruptions; /* a change flags the sample; may be NULL */
 
 	/* Where the script stands. */
