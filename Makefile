@@ -34,6 +34,7 @@ build/pmcctl: $(call objects,release,$(CLI_SOURCES)) build/release/core.a
 build/release/core.a: $(call objects,release,$(CORE_SOURCES))
 
 build/%.a:
+	@mkdir -p $(@D)
 	$(RM) $@
 	$(AR) qcs $@ $^
 

@@ -21,25 +21,8 @@ $(call boxtree_variants,sanitized): build/sanitized/$(BOXTREE)/%.o: $(BOXTREE)/v
 	@mkdir -p $(@D)
 	$(COMPILE) $(SANITIZE) $(variant_flags) -c -o $@ $<
 
-build/lib/libpmcbench-boxtree.a: $(call boxtree_objects,release)
-	@mkdir -p $(@D)
-	$(RM) $@
-	$(AR) qcs $@ $^
-
-build/lib/libpmcbench-boxtree.so: $(call boxtree_objects,release)
-	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F).0,-z,defs -o $@ $^
-	ln -sf $(@F) $@.0
-
-# For use from the build folder.
-build/lib/pkgconfig/pmcbench-boxtree.pc: make/boxtree.mk
-	@mkdir -p $(@D)
-	printf '%s\n' 'Name: pmcbench-boxtree' 'Version: $(VERSION)' \
-		'Description: An exact online Pareto archive' \
-		'Cflags: -I$${pcfiledir}/../../../$(BOXTREE)/include' \
-		'Libs: -L$${pcfiledir}/.. -Wl,-rpath,$${pcfiledir}/.. -lpmcbench-boxtree' >$@
-
-all: $(addprefix build/lib/,libpmcbench-boxtree.a libpmcbench-boxtree.so pkgconfig/pmcbench-boxtree.pc)
+build/lib/libpmcbench-boxtree.a build/lib/libpmcbench-boxtree.so: $(call boxtree_objects,release)
+build/lib/pkgconfig/pmcbench-boxtree.pc: DESCRIPTION := An exact online Pareto archive
 
 build/release/core.a build/sanitized/core.a: $(call boxtree_objects,release)
 

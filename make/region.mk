@@ -5,25 +5,13 @@ REGION_OBJECTS := $(call objects,release,$(wildcard user/lib/region/*.c))
 
 SOURCE_FLAGS += -Iuser/lib/region/include
 
-all: build/lib/libpmcbench-region.a build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
-
 $(REGION_OBJECTS): COMPILE += -fPIC -fvisibility=hidden
 
-build/lib/libpmcbench-region.a: $(REGION_OBJECTS) | build/lib/pkgconfig/pmcbench-region.pc
+build/lib/libpmcbench-region.a build/lib/libpmcbench-region.so: $(REGION_OBJECTS)
+build/lib/pkgconfig/pmcbench-region.pc: DESCRIPTION := Marks regions of a program for pmcctl stat
 
 # Threads call into it as they exit, so it must never be unloaded.
-build/lib/libpmcbench-region.so: $(REGION_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-soname,$(@F).0,-z,defs,-z,nodelete,-z,now -o $@ $^
-	ln -sf $(@F) $@.0
-
-# For use from the build folder.
-build/lib/pkgconfig/pmcbench-region.pc: make/region.mk
-	@mkdir -p $(@D)
-	printf '%s\n' 'Name: pmcbench-region' 'Version: $(VERSION)' \
-		'Description: Marks regions of a program for pmcctl stat' \
-		'Cflags: -I$${pcfiledir}/../../../user/lib/region/include' \
-		'Libs: -L$${pcfiledir}/.. -Wl,-rpath,$${pcfiledir}/.. -lpmcbench-region' >$@
+build/lib/libpmcbench-region.so: LIBRARY_FLAGS := -Wl,-z,nodelete,-z,now
 
 # Programs for the tests and benchmarks of stat, built as a user would build them.
 build/test-programs/%: tests/programs/%.c build/lib/libpmcbench-region.so build/lib/pkgconfig/pmcbench-region.pc
