@@ -20,8 +20,8 @@ static void add_cores(struct figure *figure G_GNUC_UNUSED, struct curve *curve, 
 	curve_add(curve, json_figure_at(row, "cores"), 1 / cycles);
 }
 
-static void add_curves(struct figure *figure, const json_t *data, const char *table,
-		       point_adder *add)
+static void add_curves(struct page *page, struct figure *figure, const json_t *data,
+		       const char *table, point_adder *add)
 {
 	const json_t *workload, *row;
 	size_t i, j;
@@ -29,10 +29,11 @@ static void add_curves(struct figure *figure, const json_t *data, const char *ta
 	json_array_foreach(json_object_get(data, "workloads"), i, workload) {
 		json_auto_t *rows =
 			rows_matching(json_object_get(data, table), workload, "workload");
-		struct curve *predicted =
-			figure_curve(figure, json_text_at(workload, "workload"),
-				     json_array_size(rows) > 1 ? MARK_LINE : MARK_DOTS, i);
-		struct curve *measured = figure_curve(figure, "", MARK_POINTS, i);
+		const char *name = json_text_at(workload, "workload");
+		unsigned int colour = page_colour(page, name);
+		struct curve *predicted = figure_curve(
+			figure, name, json_array_size(rows) > 1 ? MARK_LINE : MARK_DOTS, colour);
+		struct curve *measured = figure_curve(figure, "", MARK_POINTS, colour);
 
 		json_array_foreach(rows, j, row) {
 			add(figure, predicted, row, json_figure_at(row, "predicted"));
@@ -72,8 +73,8 @@ void report_ecm(struct page *page, const json_t *data)
 
 	json_array_foreach(json_object_get(data, "paths"), i, path)
 		axis_category(&levels->x, json_text_at(path, "level"));
-	add_curves(levels, data, "levels", add_level);
-	add_curves(scaling, data, "scaling", add_cores);
+	add_curves(page, levels, data, "levels", add_level);
+	add_curves(page, scaling, data, "scaling", add_cores);
 	state_worst_error(page, data);
 	page_figure(
 		page, levels,

@@ -107,7 +107,6 @@ static void draw(struct page *page, const json_t *data, double cores)
 				       : interned("Roofline of %s cores", readable(cores).text),
 			    (struct axis){ "flops a byte", SCALE_LOG },
 			    (struct axis){ "GFLOP/s", SCALE_LOG });
-	unsigned int colour = 0;
 	const json_t *bound;
 	size_t i;
 
@@ -115,7 +114,8 @@ static void draw(struct page *page, const json_t *data, double cores)
 	draw_ceilings(figure, &plot);
 	json_array_foreach(json_object_get(data, "bounds"), i, bound)
 		if (json_figure_at(bound, "cores") == cores)
-			draw_workload(figure, &plot, bound, colour++);
+			draw_workload(figure, &plot, bound,
+				      page_colour(page, json_text_at(bound, "workload")));
 	page_figure(
 		page, figure,
 		"A workload has a point for its traffic with each level. The point that is nearest to its own level's roof marks the limit.");
