@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 # Lazy, so that tools/setup can install the packages first; then asked only once.
 package_flags = $(eval package_flags := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(package_flags)
-SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -I. -Icommon/workloads/include $(package_flags) \
+SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -I. -Icommon/workloads/include $(package_flags) \
 	       -DPMCBENCH_VERSION='"$(VERSION)"' $(FEATURES)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -ffp-contract=off $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LIBRARIES = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lpfm -lm

@@ -4,7 +4,7 @@
 DECIMAL := user/population/sheet/decimal.cc
 build/release/core.a: $(call objects,release,$(DECIMAL))
 build/sanitized/core.a: $(call objects,sanitized,$(DECIMAL))
-build/%/$(DECIMAL).o: COMPILE = $(CXX) $(filter-out -std=%,$(SOURCE_FLAGS)) -std=gnu++17 \
+build/%/$(DECIMAL).o: COMPILE = $(CXX) $(filter-out -std=%,$(SOURCE_FLAGS)) -std=gnu++23 \
 	$(filter-out %-prototypes,$(WARNINGS)) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 # It needs two functions, and loading the whole library would slow every start by a tenth.
@@ -18,7 +18,7 @@ build/bench/population: build/release/tools/bench/population.c.o build/release/c
 ifneq ($(wildcard /usr/include/pagmo),)
 build/bench/pagmo: tools/bench/pagmo.cpp
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -O2 -o $@ $< -lpagmo
+	$(CXX) -std=c++23 -O2 -o $@ $< -lpagmo
 else
 build/bench/pagmo:
 	@echo "Comparing with pagmo needs libpagmo-dev; install it." >&2; false

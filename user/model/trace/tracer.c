@@ -41,7 +41,7 @@ static inline void add_access(struct tracer *tracer, const struct site *site, ui
 {
 	struct access *access = &tracer->batch[tracer->batch_length++];
 	uint64_t in_points = address - tracer->area->points;
-	uint64_t in_image = site->thread_local
+	uint64_t in_image = site->is_thread_local
 				    ? address + tracer->specimen->image->file->thread_pointer
 				    : address - tracer->area->text;
 

@@ -71,7 +71,7 @@ static void record_use(struct translator *translator, const struct instruction *
 
 	site.access.size = use->size;
 	site.access.kind = use->kind;
-	site.thread_local = use->address.segment == ZYDIS_REGISTER_FS;
+	site.is_thread_local = use->address.segment == ZYDIS_REGISTER_FS;
 	site.lanes = use->lanes;
 	site.role = use->lanes.count ? SITE_LANES : SITE_ACCESS;
 	if (use->lanes.count) {

@@ -24,7 +24,7 @@ struct site {
 	struct access access; /* all but its address; ->instruction is that one's first site */
 	enum site_role role;
 	uint32_t offset; /* of its instruction, in the original */
-	bool thread_local;
+	bool is_thread_local;
 	struct lanes lanes;
 	struct arithmetic arithmetic; /* on an instruction's first site */
 	const char *obstacle;
