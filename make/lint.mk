@@ -37,10 +37,10 @@ lint/tidy/kernel/%: lint_flags = -std=gnu11 -O2 -nostdinc -I. -D__KERNEL__ -DMOD
 	-include linux/kconfig.h -include linux/compiler_types.h
 
 lint/format/%:
-	clang-format --dry-run --Werror $*
+	clang-format-22 --dry-run --Werror $*
 
 lint/tidy/%:
-	clang-tidy --quiet $* -- $(lint_flags) -fno-caret-diagnostics
+	clang-tidy-22 --quiet $* -- $(lint_flags) -fno-caret-diagnostics
 
 lint/shell/%:
 	shellcheck -x $*

@@ -71,7 +71,7 @@ static void expect_fates(const char *path, const struct trial *trial)
 	struct archive archive = create_archive(path, trial->objectives);
 
 	assert_int_equal(archive.size(archive.self), 0);
-	archive.export(archive.self, &(double){ 0 });
+	archive.export(archive.self, &(double){});
 	for (size_t i = 0; i < trial->count; i++)
 		if (archive.insert(archive.self, &trial->points[i * trial->objectives]) !=
 			    trial->fates[i].is_accepted ||
@@ -92,7 +92,7 @@ static void try_every_archive(const struct stream_shape *shape, unsigned int obj
 	struct trial trial = { shape->name, objectives, count, seed, points, fates };
 	glob_t paths;
 
-	assert_int_equal(glob(pattern, 0, NULL, &paths), 0);
+	assert_int_equal(glob(pattern, 0, nullptr, &paths), 0);
 	for (size_t i = 0; i < paths.gl_pathc; i++)
 		expect_fates(paths.gl_pathv[i], &trial);
 	globfree(&paths);
@@ -114,7 +114,7 @@ static void every_archive_agrees_with_brute_force(void **state)
 static void *try_a_chain(void *unused)
 {
 	try_every_archive(stream_shape("line"), 2, 2500, 0);
-	return NULL;
+	return nullptr;
 }
 
 static void a_chain_of_sorted_points_fits_a_small_stack(void **state)
@@ -124,8 +124,8 @@ static void a_chain_of_sorted_points_fits_a_small_stack(void **state)
 
 	pthread_attr_init(&attributes);
 	assert_int_equal(pthread_attr_setstacksize(&attributes, SMALL_STACK), 0);
-	assert_int_equal(pthread_create(&thread, &attributes, try_a_chain, NULL), 0);
-	assert_int_equal(pthread_join(thread, NULL), 0);
+	assert_int_equal(pthread_create(&thread, &attributes, try_a_chain, nullptr), 0);
+	assert_int_equal(pthread_join(thread, nullptr), 0);
 }
 
 static void describe(GString *text, const struct node *node)
@@ -151,7 +151,7 @@ static void the_quad_trees_build_the_published_example(void **state)
 	for (int variant = 1; variant <= 3; variant++) {
 		g_autofree char *path = g_strdup_printf(FOLDER "/quadtree%d.3.so", variant);
 		struct archive archive = create_archive(path, OBJECTIVES);
-		g_autoptr(GString) text = g_string_new(NULL);
+		g_autoptr(GString) text = g_string_new(nullptr);
 
 		for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
 			assert_true(archive.insert(archive.self, points[i]));
@@ -169,5 +169,5 @@ int main(void)
 		cmocka_unit_test(the_quad_trees_build_the_published_example),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

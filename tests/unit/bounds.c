@@ -9,7 +9,7 @@
 #define ELEMENTS (3 * (STREAM_BLOCK / sizeof(double)))
 #define MEMORY 3
 
-#define assert_close(actual, expected) assert_true(fabs((actual) / (expected)-1) < 1e-12)
+#define assert_close(actual, expected) assert_true(fabs((actual) / (expected) - 1) < 1e-12)
 
 /* Eight cores; a cycle loads 32 bytes and stores 16, and each bus is 32 bytes wide. */
 static struct description sandy_bridge(double clock, double memory)
@@ -27,7 +27,7 @@ static struct description sandy_bridge(double clock, double memory)
 		.memory = { { .all = memory } },
 	};
 
-	assert_true(description_complete(&machine, NULL));
+	assert_true(description_complete(&machine, nullptr));
 	return machine;
 }
 
@@ -173,7 +173,7 @@ static double formula(enum kernel_name kernel, double a, double b, double c, dou
 
 static void check_loop(enum kernel_name kernel, enum width width)
 {
-	_Alignas(STREAM_BLOCK) double arrays[4][ELEMENTS + STREAM_BLOCK / sizeof(double)];
+	alignas(STREAM_BLOCK) double arrays[4][ELEMENTS + STREAM_BLOCK / sizeof(double)];
 
 	for (size_t array = 0; array < 4; array++)
 		for (size_t i = 0; i <= ELEMENTS; i++)
@@ -207,5 +207,5 @@ int main(void)
 		cmocka_unit_test(the_timed_loops_compute_their_formulas_and_stay_in_bounds),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

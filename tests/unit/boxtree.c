@@ -35,17 +35,17 @@ static bool starves(void)
 
 void *__wrap_malloc(size_t size)
 {
-	return starves() ? NULL : __real_malloc(size);
+	return starves() ? nullptr : __real_malloc(size);
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-	return starves() ? NULL : __real_calloc(count, size);
+	return starves() ? nullptr : __real_calloc(count, size);
 }
 
 void *__wrap_realloc(void *old, size_t size)
 {
-	return starves() ? NULL : __real_realloc(old, size);
+	return starves() ? nullptr : __real_realloc(old, size);
 }
 
 static void expect(const struct trial *trial, bool holds, const char *what)
@@ -157,7 +157,7 @@ static struct pmc_boxtree *tree_of(const char *shape, unsigned int objectives, s
 	struct pmc_boxtree *tree = pmc_boxtree_create(objectives);
 
 	for (size_t i = 0; i < count; i++)
-		assert_true(pmc_boxtree_insert(tree, &points[i * objectives], NULL) >= 0);
+		assert_true(pmc_boxtree_insert(tree, &points[i * objectives], nullptr) >= 0);
 	return tree;
 }
 
@@ -182,7 +182,7 @@ static void a_front_that_dwindles_gives_its_memory_back(void **state)
 		struct pmc_boxtree *tree = tree_of("plane", m, 30000);
 		size_t peak = __sanitizer_get_current_allocated_bytes(), after, none;
 
-		assert_int_equal(pmc_boxtree_insert(tree, leader, NULL), PMC_BOXTREE_INSERTED);
+		assert_int_equal(pmc_boxtree_insert(tree, leader, nullptr), PMC_BOXTREE_INSERTED);
 		assert_in_range(pmc_boxtree_size(tree), 400, 2000);
 		after = __sanitizer_get_current_allocated_bytes();
 		pmc_boxtree_destroy(tree);
@@ -223,7 +223,7 @@ static void a_tree_of_four_levels_agrees_with_a_scan(void **state)
 		struct pmc_boxtree *tree = pmc_boxtree_create(m);
 
 		for (size_t i = 0; i < planar; i++)
-			assert_int_equal(pmc_boxtree_insert(tree, &points[i * m], NULL), 1);
+			assert_int_equal(pmc_boxtree_insert(tree, &points[i * m], nullptr), 1);
 		assert_false(tree->front.crowd.is_exact);
 		assert_true((m == 2 ? tree->front.crowd.stairs.height
 				    : tree->front.crowd.tree.height) >= 3);
@@ -235,7 +235,7 @@ static void a_tree_of_four_levels_agrees_with_a_scan(void **state)
 			point[i % m] += (i % 2 ? 1e-4 : -1e-3) * (i - planar + 1);
 			size = remove_dominated(points, m, i, point, &is_covered);
 			assert_int_equal(pmc_boxtree_covers(tree, point), is_covered);
-			assert_int_equal(pmc_boxtree_insert(tree, point, NULL), !is_covered);
+			assert_int_equal(pmc_boxtree_insert(tree, point, nullptr), !is_covered);
 			assert_int_equal(pmc_boxtree_size(tree), size + !is_covered);
 			point[0] = is_covered ? NAN : point[0];
 		}
@@ -259,14 +259,14 @@ static void a_point_with_a_nan_is_refused(void **state)
 {
 	for (unsigned int objectives = 1; objectives <= 12; objectives++) {
 		struct pmc_boxtree *tree = pmc_boxtree_create(objectives);
-		double point[12] = { 0 };
+		double point[12] = {};
 
-		assert_int_equal(pmc_boxtree_insert(tree, point, NULL), PMC_BOXTREE_INSERTED);
+		assert_int_equal(pmc_boxtree_insert(tree, point, nullptr), PMC_BOXTREE_INSERTED);
 		for (unsigned int i = 0; i < objectives; i++) {
 			point[i] = NAN;
-			assert_true(pmc_boxtree_insert(tree, point, NULL) ==
+			assert_true(pmc_boxtree_insert(tree, point, nullptr) ==
 				    PMC_BOXTREE_NOT_A_NUMBER);
-			assert_true(pmc_boxtree_insert(tree, point, NULL) ==
+			assert_true(pmc_boxtree_insert(tree, point, nullptr) ==
 				    PMC_BOXTREE_NOT_A_NUMBER);
 			assert_false(pmc_boxtree_covers(tree, point));
 			point[i] = 0;
@@ -283,7 +283,7 @@ static void objectives_out_of_range_are_refused(void **state)
 	errno = 0;
 	assert_null(pmc_boxtree_create(PMC_BOXTREE_MAX_OBJECTIVES + 1));
 	assert_int_equal(errno, EINVAL);
-	pmc_boxtree_destroy(NULL);
+	pmc_boxtree_destroy(nullptr);
 }
 
 int main(void)
@@ -300,5 +300,5 @@ int main(void)
 		cmocka_unit_test(objectives_out_of_range_are_refused),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

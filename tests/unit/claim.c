@@ -72,7 +72,7 @@ static void expect_clean_failures(const struct pmc_pmu *pmu, const struct pmc_pa
 {
 	for (unsigned int access = 1;; access++) {
 		struct registers registers = *before;
-		struct processor cpu = { { NULL, read_msr, write_msr }, &registers };
+		struct processor cpu = { { nullptr, read_msr, write_msr }, &registers };
 		struct pmu_saved saved;
 		const char *fault;
 
@@ -90,7 +90,7 @@ static void expect_writes(const struct pmc_pmu *pmu, const struct pmc_pass *pass
 			  const char *releasing)
 {
 	struct registers registers = *before;
-	struct processor cpu = { { NULL, read_msr, write_msr }, &registers };
+	struct processor cpu = { { nullptr, read_msr, write_msr }, &registers };
 	struct pmu_saved saved;
 
 	assert_null(pmu_check_pass(pmu, pass));
@@ -153,7 +153,7 @@ static void tsx_is_aborted_and_extra_registers_are_set_before_their_counters(voi
 static void a_narrow_counter_is_borrowed_only_if_it_can_be_restored(void **state)
 {
 	struct registers other = { { { 0x186, 0x5300c4 }, { 0xc1, 0xffff80000001 } } };
-	struct processor cpu = { { NULL, read_msr, write_msr }, &other };
+	struct processor cpu = { { nullptr, read_msr, write_msr }, &other };
 	struct pmc_pass pass = { 1, { { 0, 0, 0xc0 } } };
 	struct pmc_pmu pmu = intel(0x1a, PMC_GLOBAL_CONTROL);
 	struct pmu_saved saved;
@@ -198,7 +198,7 @@ static void an_amd_merge_starts_before_its_partner_and_stops_after_it(void **sta
 static void a_counter_that_stands_still_is_found_out(void **state)
 {
 	struct registers registers = {};
-	struct processor cpu = { { NULL, read_msr, write_msr }, &registers };
+	struct processor cpu = { { nullptr, read_msr, write_msr }, &registers };
 	struct pmc_pmu pmu = intel(0x5e, INTEL);
 
 	assert_non_null(strstr(pmu_verify(&cpu.access, &pmu), "do not count"));
@@ -248,5 +248,5 @@ int main(void)
 		cmocka_unit_test(unsafe_passes_are_refused),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

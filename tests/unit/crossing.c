@@ -81,7 +81,7 @@ static void equal_costs_hardly_ever_cross(void **state)
 static void exact_counts_cross_exactly_and_may_cross_back(void **state)
 {
 	struct track *hill = track_new(1, STAGES), *level = track_new(1, STAGES);
-	g_autoptr(GArray) found = NULL;
+	g_autoptr(GArray) found = nullptr;
 	const struct crossing *crossings;
 
 	hill->exact = level->exact = true;
@@ -100,7 +100,7 @@ static void exact_counts_cross_exactly_and_may_cross_back(void **state)
 static void a_lead_that_flickers_is_one_wide_crossover(void **state)
 {
 	struct track *rising = track_new(1, STAGES), *level = track_new(1, STAGES);
-	g_autoptr(GArray) found = NULL;
+	g_autoptr(GArray) found = nullptr;
 	const struct crossing *crossing;
 
 	rising->exact = level->exact = true;
@@ -135,5 +135,5 @@ int main(void)
 		cmocka_unit_test(one_timed_repeat_shows_no_crossover),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

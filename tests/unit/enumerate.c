@@ -232,8 +232,8 @@ static void an_absent_pmu_is_explained(void **state)
 	cpu.leaf_a[0] = 0x7280201;
 	old = enumerate_intel(&cpu, 0);
 	assert_int_equal(guest.version | guest.general | old.version | old.general, 0);
-	assert_string_equal(pmu_verify(NULL, &guest), "this virtual machine has no PMU");
-	assert_non_null(strstr(pmu_verify(NULL, &old), "version 2"));
+	assert_string_equal(pmu_verify(nullptr, &guest), "this virtual machine has no PMU");
+	assert_non_null(strstr(pmu_verify(nullptr, &old), "version 2"));
 }
 
 int main(void)
@@ -247,5 +247,5 @@ int main(void)
 		cmocka_unit_test(an_absent_pmu_is_explained),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,7 +23,7 @@ const char *g_intern_string(const char *string)
 
 	if (!strings)
 		strings = g_string_chunk_new(1024);
-	return string ? g_string_chunk_insert_const(strings, string) : NULL;
+	return string ? g_string_chunk_insert_const(strings, string) : nullptr;
 }
 
 static struct schedule *schedule_for(const struct request *request, GError **error)
@@ -31,8 +31,8 @@ static struct schedule *schedule_for(const struct request *request, GError **err
 	struct counting_abilities abilities = { .software_events = true };
 	struct schedule *schedule;
 
-	assert_true(cpus_find(request->cpu, &abilities.pmu, NULL));
-	schedule = schedule_new(request->names, request->file, &abilities, NULL, error);
+	assert_true(cpus_find(request->cpu, &abilities.pmu, nullptr));
+	schedule = schedule_new(request->names, request->file, &abilities, nullptr, error);
 	for (size_t i = 0; schedule && i < schedule->pass_count; i++)
 		assert_null(pmu_check_pass(&abilities.pmu, &schedule->passes[i].hardware));
 	return schedule;
@@ -41,9 +41,9 @@ static struct schedule *schedule_for(const struct request *request, GError **err
 /* The encodings, or the error. */
 static char *outcome_of(const struct request *request)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	OWNED(schedule) schedule = schedule_for(request, &error);
-	GString *text = g_string_new(schedule ? NULL : error->message);
+	GString *text = g_string_new(schedule ? nullptr : error->message);
 
 	for (size_t i = 0; schedule && i < schedule->event_count; i++)
 		g_string_append_printf(text, "%s%s", i ? " " : "", schedule->events[i].encoding);
@@ -132,25 +132,25 @@ static void what_cannot_be_counted_is_refused_with_its_cause(void **state)
 static void an_unknown_cpu_has_its_architectural_events_alone(void **state)
 {
 	struct counting_abilities abilities = {};
-	g_autoptr(GError) error = NULL;
-	OWNED(schedule) schedule = NULL;
+	g_autoptr(GError) error = nullptr;
+	OWNED(schedule) schedule = nullptr;
 
-	cpus_find("pantherlake", &abilities.pmu, NULL);
+	cpus_find("pantherlake", &abilities.pmu, nullptr);
 	abilities.pmu.family = 31;
 	abilities.pmu.architectural = 0x1dff;
-	schedule = schedule_new("cycles,ref-cycles,branch-misses,llc-misses,topdown", NULL,
-				&abilities, NULL, NULL);
+	schedule = schedule_new("cycles,ref-cycles,branch-misses,llc-misses,topdown", nullptr,
+				&abilities, nullptr, nullptr);
 	assert_non_null(schedule);
-	assert_null(schedule_new("L1_DCM", NULL, &abilities, NULL, &error));
+	assert_null(schedule_new("L1_DCM", nullptr, &abilities, nullptr, &error));
 	assert_non_null(strstr(error->message, "(family 31, model 0xcc) lacks it"));
-	assert_null(schedule_new("r01b7", NULL, &abilities, NULL, NULL));
+	assert_null(schedule_new("r01b7", nullptr, &abilities, nullptr, nullptr));
 }
 
 static void every_known_cpu_counts_the_whole_thesis_in_at_most_two_passes(void **state)
 {
 	for (size_t i = 0; cpus_name(i); i++) {
 		OWNED(schedule)
-		schedule = schedule_for(&(struct request){ cpus_name(i), "thesis" }, NULL);
+		schedule = schedule_for(&(struct request){ cpus_name(i), "thesis" }, nullptr);
 
 		/* Intel has published only some of Arctic Wolf's events. */
 		assert_int_equal(schedule->event_count,
@@ -165,7 +165,7 @@ static void an_event_that_counts_alone_has_no_programmable_company(void **state)
 {
 	struct request request = { "alderlake", "instructions,FRONTEND_RETIRED.L2_MISS,branches",
 				   .file = EVENTS_FILE };
-	OWNED(schedule) schedule = schedule_for(&request, NULL);
+	OWNED(schedule) schedule = schedule_for(&request, nullptr);
 
 	assert_int_equal(schedule->pass_count, 2);
 }
@@ -173,12 +173,12 @@ static void an_event_that_counts_alone_has_no_programmable_company(void **state)
 static void thousands_of_events_pack_tightly_and_more_are_refused(void **state)
 {
 	g_autoptr(GString) names = g_string_new("instructions");
-	OWNED(schedule) schedule = NULL;
-	g_autofree char *outcome = NULL;
+	OWNED(schedule) schedule = nullptr;
+	g_autofree char *outcome = nullptr;
 
 	for (unsigned int i = 0; i < 4000; i++)
 		g_string_append_printf(names, ",r%02x00%02x24", i / 256, i % 256);
-	schedule = schedule_for(&(struct request){ "alderlake", names->str }, NULL);
+	schedule = schedule_for(&(struct request){ "alderlake", names->str }, nullptr);
 	assert_int_equal(schedule->pass_count, 1000);
 	for (unsigned int i = 0; i < 256; i++)
 		g_string_append_printf(names, ",r%02xc4", i);
@@ -194,7 +194,7 @@ static const char *pick(GRand *random, const char *const *words)
 /* Each gives passes that the module would take, or an error; the sanitizers watch the rest. */
 static bool survives(const struct request *request)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	OWNED(schedule) schedule = schedule_for(request, &error);
 
 	assert_true(schedule ? !error : *error->message);
@@ -203,7 +203,8 @@ static bool survives(const struct request *request)
 
 static void fuzzed_names_are_counted_or_refused(void **state)
 {
-	static const char *const cpus[] = { "skylake", "alderlake", "lunarlake-e", "zen4", NULL };
+	static const char *const cpus[] = { "skylake", "alderlake", "lunarlake-e", "zen4",
+					    nullptr };
 	static const char *const pieces[] = {
 		",",
 		",",
@@ -242,13 +243,13 @@ static void fuzzed_names_are_counted_or_refused(void **state)
 		"INST_RETIRED",
 		"OFFCORE_RESPONSE_0",
 		":c=",
-		NULL,
+		nullptr,
 	};
 	g_autoptr(GRand) random = g_rand_new_with_seed(3);
 	unsigned int accepted = 0;
 
 	for (unsigned int round = 0; round < fuzz_rounds(1500); round++) {
-		g_autoptr(GString) names = g_string_new(NULL);
+		g_autoptr(GString) names = g_string_new(nullptr);
 
 		for (int left = g_rand_int_range(random, 1, 7); left; left--)
 			g_string_append(names, pick(random, pieces));
@@ -278,10 +279,10 @@ static void mutate(GString *text, GRand *random)
 		"\"Unit\"",
 		"\"Counter\"",
 		"\"",
-		NULL,
+		nullptr,
 	};
 	char *start = strstr(text->str + g_rand_int_range(random, 0, text->len), " \"");
-	char *end = start ? strchr(start + 2, '"') : NULL;
+	char *end = start ? strchr(start + 2, '"') : nullptr;
 	size_t position = end ? start + 1 - text->str : 0;
 
 	if (end)
@@ -292,17 +293,18 @@ static void mutate(GString *text, GRand *random)
 static void fuzzed_event_files_are_read_or_refused(void **state)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(4);
-	g_autofree char *path = NULL, *original = NULL;
+	g_autofree char *path = nullptr, *original = nullptr;
 	unsigned int accepted = 0;
 
-	close(g_file_open_tmp(NULL, &path, NULL));
-	assert_true(g_file_get_contents(EVENTS_FILE, &original, NULL, NULL));
+	close(g_file_open_tmp(nullptr, &path, nullptr));
+	assert_true(g_file_get_contents(EVENTS_FILE, &original, nullptr, nullptr));
 	for (unsigned int round = 0; round < fuzz_rounds(500); round++) {
 		g_autoptr(GString) text = g_string_new(original);
 
 		mutate(text, random);
 		mutate(text, random);
-		g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+		g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600,
+					 nullptr);
 		accepted += survives(&(struct request){
 			"alderlake",
 			"INST_RETIRED.ANY,INT_MISC.UOP_DROPPING,OCR.DEMAND_DATA_RD.ANY_RESPONSE,FRONTEND_RETIRED.L2_MISS",
@@ -325,5 +327,5 @@ int main(void)
 		cmocka_unit_test(fuzzed_event_files_are_read_or_refused),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,8 +23,7 @@ static void expect_close(double got, double expected, double tolerance, const ch
 static void check_vector(char *line, bool as_published)
 {
 	char *next = strchr(line, ' ');
-	struct problem problem
-		__attribute__((cleanup(problem_clear))) = { .as_published = as_published };
+	struct problem problem [[gnu::cleanup(problem_clear)]] = { .as_published = as_published };
 	const struct bounds *bounds = &problem.bounds;
 	double x[MAX_VARIABLES], f[MAX_OBJECTIVES];
 
@@ -32,7 +31,7 @@ static void check_vector(char *line, bool as_published)
 	problem.objectives = strtoul(next, &next, 10);
 	problem.bounds.count = strtoul(next, &next, 10);
 	problem.position = strtoul(next, &next, 10);
-	assert_true(problem_init(&problem, line, NULL));
+	assert_true(problem_init(&problem, line, nullptr));
 	for (size_t i = 0; i < bounds->count; i++)
 		x[i] = bounds->lower[i] +
 		       (bounds->upper[i] - bounds->lower[i]) * strtod(next, &next) / STEPS;
@@ -44,11 +43,11 @@ static void check_vector(char *line, bool as_published)
 
 static void problems_give_pagmos_values(void **state)
 {
-	g_autofree char *text = NULL;
-	g_auto(GStrv) lines = NULL;
+	g_autofree char *text = nullptr;
+	g_auto(GStrv) lines = nullptr;
 	size_t checked = 0;
 
-	assert_true(g_file_get_contents(VECTORS, &text, NULL, NULL));
+	assert_true(g_file_get_contents(VECTORS, &text, nullptr, nullptr));
 	lines = g_strsplit(text, "\n", -1);
 	for (char **line = lines; *line; line++) {
 		if (g_ascii_isalpha(**line)) {
@@ -115,7 +114,7 @@ static void ranking_matches_brute_force(void **state)
 	for (int round = 0; round < 100; round++) {
 		unsigned int width = 1 + round % 5, levels = g_rand_int_range(random, 2, 40);
 		size_t count = g_rand_int_range(random, 1, MOST_RANKED + 1);
-		OWNED(ranking) ranking = ranking_new(MOST_RANKED, width, NULL);
+		OWNED(ranking) ranking = ranking_new(MOST_RANKED, width, nullptr);
 		g_autofree double *points = g_new(double, (count * width));
 
 		for (size_t i = 0; i < count * width; i++)
@@ -129,7 +128,7 @@ static void survivors_are_the_best_fronts_then_the_least_crowded(void **state)
 {
 	static const double points[] = { 9, 9, 0, 8, 1, 7, 2, 6, 6, 2, 8, 0, -1, -1 };
 	static const uint32_t expected[] = { 6, 1, 5, 4 };
-	OWNED(ranking) ranking = ranking_new(7, 2, NULL);
+	OWNED(ranking) ranking = ranking_new(7, 2, nullptr);
 	uint32_t chosen[4];
 
 	ranking_sort(ranking, points, 7);
@@ -140,9 +139,9 @@ static void survivors_are_the_best_fronts_then_the_least_crowded(void **state)
 
 static struct population *evolve(struct evolution evolution)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	struct population *population = population_load(
-		&(struct population_source){ .evolution = evolution }, NULL, &error);
+		&(struct population_source){ .evolution = evolution }, nullptr, &error);
 
 	if (!population)
 		fail_msg("%s", error->message);
@@ -230,5 +229,5 @@ int main(void)
 		cmocka_unit_test(the_sphere_stream_fills_its_shell_evenly),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

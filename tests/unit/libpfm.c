@@ -84,13 +84,13 @@ static char *libpfm_name(const char *table, const struct native_event *event)
 		if (g_str_has_prefix(table, translations[i].table) &&
 		    !strcmp(translations[i].portable, event->portable))
 			name = translations[i].name;
-	return name ? g_strconcat(table, "::", name, NULL) : NULL;
+	return name ? g_strconcat(table, "::", name, nullptr) : nullptr;
 }
 
 static uint64_t libpfm_select(const char *name)
 {
 	uint64_t codes[4];
-	pfm_pmu_encode_arg_t result = { codes, NULL, sizeof(result), G_N_ELEMENTS(codes) };
+	pfm_pmu_encode_arg_t result = { codes, nullptr, sizeof(result), G_N_ELEMENTS(codes) };
 
 	if (pfm_get_os_event_encoding(name, ENABLE_BOTH_RINGS, PFM_OS_NONE, &result))
 		return 0;
@@ -99,17 +99,17 @@ static uint64_t libpfm_select(const char *name)
 
 static void expect_agreement(const char *cpu, const char *table)
 {
-	const struct native_event *event = NULL;
-	OWNED(catalogue) catalogue = NULL;
+	const struct native_event *event = nullptr;
+	OWNED(catalogue) catalogue = nullptr;
 	struct pmc_pmu pmu;
 
-	assert_true(cpus_find(cpu, &pmu, NULL));
-	catalogue = catalogue_new(&pmu, NULL, NULL);
+	assert_true(cpus_find(cpu, &pmu, nullptr));
+	catalogue = catalogue_new(&pmu, nullptr, nullptr);
 	while ((event = native_next(&pmu, event))) {
 		g_autofree char *name = libpfm_name(table, event);
 		struct definition ours;
 
-		assert_true(catalogue_resolve(catalogue, event->portable, &ours, NULL));
+		assert_true(catalogue_resolve(catalogue, event->portable, &ours, nullptr));
 		if (name && ours.encoding.select != libpfm_select(name))
 			fail_msg("%s is %#lx, but %s is %#lx", event->portable,
 				 ours.encoding.select, name, libpfm_select(name));
@@ -152,13 +152,13 @@ static void its_known_mistakes_are_corrected(void **state)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(events); i++) {
-		OWNED(catalogue) catalogue = NULL;
+		OWNED(catalogue) catalogue = nullptr;
 		struct definition ours;
 		struct pmc_pmu pmu;
 
-		assert_true(cpus_find(events[i].cpu, &pmu, NULL));
-		catalogue = catalogue_new(&pmu, NULL, NULL);
-		assert_true(catalogue_resolve(catalogue, events[i].name, &ours, NULL));
+		assert_true(cpus_find(events[i].cpu, &pmu, nullptr));
+		catalogue = catalogue_new(&pmu, nullptr, nullptr);
+		assert_true(catalogue_resolve(catalogue, events[i].name, &ours, nullptr));
 		assert_int_equal(ours.encoding.select, events[i].select);
 		assert_int_equal(ours.encoding.extra, events[i].extra);
 	}
@@ -178,5 +178,5 @@ int main(void)
 		cmocka_unit_test(its_known_mistakes_are_corrected),
 	};
 
-	return cmocka_run_group_tests(tests, start_libpfm, NULL);
+	return cmocka_run_group_tests(tests, start_libpfm, nullptr);
 }

@@ -45,7 +45,7 @@ static void the_papers_trace_has_its_distances(void **state)
 	struct reuse reuses[G_N_ELEMENTS(keys)];
 	OWNED(stack) stack = stack_new();
 
-	assert_true(stack_touch(stack, keys, G_N_ELEMENTS(keys), reuses, NULL));
+	assert_true(stack_touch(stack, keys, G_N_ELEMENTS(keys), reuses, nullptr));
 	assert_int_equal(reuses[4].distance, FIRST_TOUCH);
 	assert_int_equal(reuses[5].distance, 4);
 	assert_int_equal(reuses[7].distance, 3);
@@ -70,7 +70,7 @@ static void compare_stacks(uint32_t seed, int key_count, uint64_t stride, size_t
 		count = g_rand_int_range(random, 0, STACK_BATCH + 1);
 		for (size_t i = 0; i < count; i++)
 			keys[i] = skewed_key(random, key_count) * stride;
-		assert_true(stack_touch(stack, keys, count, reuses, NULL));
+		assert_true(stack_touch(stack, keys, count, reuses, nullptr));
 		for (size_t i = 0; i < count; i++)
 			assert_int_equal(reuses[i].distance, naive_touch(naive, keys[i]));
 		stack_forget(stack, forgotten);
@@ -98,7 +98,7 @@ static void long_distances_are_exact(void **state)
 		bool back = i / keys == passes;
 
 		key = back ? keys - 1 - i % keys : i % keys;
-		stack_touch(stack, &key, 1, &reuse, NULL);
+		stack_touch(stack, &key, 1, &reuse, nullptr);
 		if (i >= keys && reuse.distance != (back ? i % keys : keys - 1))
 			fail_msg("touch %lu has the distance %u", i, reuse.distance);
 	}
@@ -166,7 +166,7 @@ static void compare_machines(uint32_t seed)
 	g_autofree struct naive_cache *levels = g_new0(struct naive_cache, CACHES + TLBS);
 	g_autofree struct naive_stack *stacks = g_new0(struct naive_stack, 2);
 	struct description machine = { "", LINE, PAGE, CACHES, TLBS };
-	OWNED(profile) profile = NULL;
+	OWNED(profile) profile = nullptr;
 	struct access batch[ACCESS_BATCH];
 
 	for (size_t i = 0; i < CACHES; i++)
@@ -187,7 +187,7 @@ static void compare_machines(uint32_t seed)
 					      line * LINE / PAGE);
 			}
 		}
-		assert_true(profile->sink.take(&profile->sink, batch, ACCESS_BATCH, true, NULL));
+		assert_true(profile->sink.take(&profile->sink, batch, ACCESS_BATCH, true, nullptr));
 	}
 	for (size_t i = 0; i < CACHES + TLBS; i++)
 		assert_memory_equal(profile->levels[i].misses, levels[i].misses,
@@ -203,7 +203,7 @@ static void misses_equal_those_of_naive_caches_and_tlbs(void **state)
 static void feed(struct profile *profile, enum access_kind kind, uint64_t line, bool counted)
 {
 	assert_true(profile->sink.take(&profile->sink, &(struct access){ line * LINE, 0, 1, kind },
-				       1, counted, NULL));
+				       1, counted, nullptr));
 }
 
 static const struct description two_lines = { "", LINE, 4096, 1, .caches = { { 2 * LINE, 2 } } };
@@ -247,5 +247,5 @@ int main(void)
 		cmocka_unit_test(the_setup_and_prefetches_warm_the_cache),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

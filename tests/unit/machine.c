@@ -17,7 +17,7 @@
 
 static int make_root(void **root)
 {
-	*root = g_dir_make_tmp(NULL, NULL);
+	*root = g_dir_make_tmp(nullptr, nullptr);
 	return !*root;
 }
 
@@ -35,11 +35,11 @@ static int remove_root(void **root)
 
 static void put(void **root, const char *path, const char *text)
 {
-	g_autofree char *full = g_strconcat(*root, path, NULL);
+	g_autofree char *full = g_strconcat(*root, path, nullptr);
 	g_autofree char *folder = g_path_get_dirname(full);
 
 	g_mkdir_with_parents(folder, 0700);
-	assert_true(g_file_set_contents(full, interned("%s\n", text), -1, NULL));
+	assert_true(g_file_set_contents(full, interned("%s\n", text), -1, nullptr));
 }
 
 static void put_zone(void **root, const char *zone, const char *name, const char *microjoules)
@@ -51,7 +51,7 @@ static void put_zone(void **root, const char *zone, const char *name, const char
 
 static void energy_is_that_of_the_socket_alone_across_a_wrap(void **root)
 {
-	OWNED(energy) energy = NULL;
+	OWNED(energy) energy = nullptr;
 	double joules;
 
 	put(root, "/devices/system/cpu/cpu2/topology/physical_package_id", "1");
@@ -63,15 +63,15 @@ static void energy_is_that_of_the_socket_alone_across_a_wrap(void **root)
 		put_zone(root, RAPL ":1:0", "dram", reading);
 		put_zone(root, RAPL "-mmio:1", "package-1", reading);
 		if (!later)
-			energy = energy_open_at(*root, 2, NULL);
+			energy = energy_open_at(*root, 2, nullptr);
 	}
-	assert_true(energy_joules(energy, &joules, NULL));
+	assert_true(energy_joules(energy, &joules, nullptr));
 	assert_float_equal(joules, 1.5, 1e-6);
 }
 
 static void energy_without_rapl_is_an_error(void **root)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	assert_null(energy_open_at(*root, 0, &error));
 	assert_non_null(strstr(error->message, "no RAPL zone"));
@@ -109,8 +109,8 @@ static void a_busy_sibling_is_noticed(void **root)
 
 static void a_lack_of_descriptors_is_named_though_no_file_can_be_read(void **state)
 {
-	const struct perf_event_attr event = { 0 };
-	g_autoptr(GError) error = NULL;
+	const struct perf_event_attr event = {};
+	g_autoptr(GError) error = nullptr;
 	struct rlimit usual;
 
 	assert_int_equal(getrlimit(RLIMIT_NOFILE, &usual), 0);
@@ -129,7 +129,7 @@ static void lists_of_cpus_have_ranges(void **state)
 static char *remedies(void **root)
 {
 	g_autoptr(GArray) findings = findings_new();
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 
 	settings_examine(*root, 2, findings);
 	for (unsigned int i = 0; i < findings->len; i++) {
@@ -159,7 +159,7 @@ static void each_setting_that_disturbs_comes_with_its_remedy(void **root)
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
-		g_autofree char *before = NULL, *after = NULL;
+		g_autofree char *before = nullptr, *after = nullptr;
 
 		put(root, settings[i].path, settings[i].bad);
 		before = remedies(root);
@@ -183,5 +183,5 @@ int main(void)
 		IN_ROOT(each_setting_that_disturbs_comes_with_its_remedy),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -111,8 +111,8 @@ static void keep_notice(struct observer *observer, const char *text)
 	g_string_append(fixture->notices, text);
 }
 
-static bool go_on(struct observer *observer G_GNUC_UNUSED, const char *activity G_GNUC_UNUSED,
-		  double done G_GNUC_UNUSED)
+static bool go_on(struct observer *observer [[maybe_unused]], const char *activity [[maybe_unused]],
+		  double done [[maybe_unused]])
 {
 	return true;
 }
@@ -134,8 +134,8 @@ static int set_up(void **state)
 	fixture->schedule = (struct schedule){ 1, &fixture->event, 1, fixture->passes };
 	fixture->rehearsal.ticks = fixture->ticks;
 	fixture->disturbance = PMC_SAMPLE_INTERRUPTED;
-	fixture->order = g_string_new(NULL);
-	fixture->notices = g_string_new(NULL);
+	fixture->order = g_string_new(nullptr);
+	fixture->notices = g_string_new(nullptr);
 	/* Batches of many lengths, down to one. */
 	for (size_t i = 0; i < OPERATIONS; i++)
 		fixture->ticks[i] = WINDOW_TICKS / (OPERATIONS - i);
@@ -154,8 +154,8 @@ static int tear_down(void **state)
 	struct fixture *fixture = *state;
 
 	for (size_t i = 0; i < CONTENDERS; i++) {
-		fixture->contenders[i].schedule = NULL;
-		fixture->contenders[i].rehearsal = NULL;
+		fixture->contenders[i].schedule = nullptr;
+		fixture->contenders[i].rehearsal = nullptr;
 		contender_clear(&fixture->contenders[i]);
 		trial_clear(&fixture->trials[i]);
 	}
@@ -169,12 +169,12 @@ static int tear_down(void **state)
 static const struct series *measure(struct fixture *fixture)
 {
 	for (size_t i = 0; i < fixture->heat.count; i++)
-		assert_true(contender_plan(&fixture->contenders[i], &fixture->heat, NULL));
-	assert_true(heat_replay(&fixture->heat, NULL));
+		assert_true(contender_plan(&fixture->contenders[i], &fixture->heat, nullptr));
+	assert_true(heat_replay(&fixture->heat, nullptr));
 	for (size_t i = 0; i < fixture->heat.count; i++)
 		if (!contender_failed(&fixture->contenders[i]))
 			assert_true(
-				contender_record(&fixture->contenders[i], &fixture->heat, NULL));
+				contender_record(&fixture->contenders[i], &fixture->heat, nullptr));
 	return fixture->trials[0].measurement->series;
 }
 
@@ -323,11 +323,11 @@ static void one_operation_is_repeated_as_often_as_asked(void **state)
 
 static void write_file(const char *root, const char *name, const char *text)
 {
-	g_autofree char *path = g_build_filename(root, name, NULL);
+	g_autofree char *path = g_build_filename(root, name, nullptr);
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	g_mkdir_with_parents(folder, S_IRWXU);
-	assert_true(g_file_set_contents(path, text, -1, NULL));
+	assert_true(g_file_set_contents(path, text, -1, nullptr));
 }
 
 /* Each replay takes two joules. */
@@ -344,19 +344,19 @@ static void energy_is_that_of_one_replay(void **state)
 {
 	struct fixture *fixture = *state;
 	struct contender *contender = fixture->contenders;
-	g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+	g_autofree char *root = g_dir_make_tmp(nullptr, nullptr);
 
 	write_file(root, "devices/system/cpu/cpu0/topology/physical_package_id", "0");
 	write_file(root, ZONE "name", "package-0");
 	write_file(root, ZONE "max_energy_range_uj", "262143328850");
 	write_file(root, ZONE "energy_uj", "7");
 	fixture->backend = (struct backend){ .conditions = root, .run = burn };
-	contender->energy = energy_open_at(root, 0, NULL);
-	assert_true(contender_plan(contender, &fixture->heat, NULL));
-	assert_true(contender_meter(contender, &fixture->heat, NULL));
+	contender->energy = energy_open_at(root, 0, nullptr);
+	assert_true(contender_plan(contender, &fixture->heat, nullptr));
+	assert_true(contender_meter(contender, &fixture->heat, nullptr));
 	assert_true(contender->joules == 2);
-	g_spawn_sync(NULL, (char *[]){ "rm", "-r", root, NULL }, NULL, G_SPAWN_SEARCH_PATH, NULL,
-		     NULL, NULL, NULL, NULL, NULL);
+	g_spawn_sync(nullptr, (char *[]){ "rm", "-r", root, nullptr }, nullptr, G_SPAWN_SEARCH_PATH,
+		     nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
 }
 
 static void a_disturbed_repeat_is_no_part_of_a_distribution(void **state)
@@ -391,5 +391,5 @@ int main(void)
 		TEST(a_disturbed_repeat_is_no_part_of_a_distribution),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -141,7 +141,7 @@ static void intel_with_any_constraints_offcore_and_events_that_count_alone(void 
 	for (unsigned int round = 0; round < fuzz_rounds(1000); round++) {
 		struct problem problem = { .count = g_rand_int_range(random, 1, MOST_EVENTS + 1) };
 
-		cpus_find("skylake", &problem.pmu, NULL);
+		cpus_find("skylake", &problem.pmu, nullptr);
 		for (size_t i = 0; i < problem.count; i++)
 			problem.events[i].encoding = random_intel_event(random, i);
 		if (round % 2)
@@ -157,7 +157,7 @@ static void amd_with_pairs_and_with_counters_that_others_hold(void **state)
 	for (unsigned int round = 0; round < fuzz_rounds(200); round++) {
 		struct problem problem = { .count = g_rand_int_range(random, 1, MOST_EVENTS - 1) };
 
-		cpus_find("zen4", &problem.pmu, NULL);
+		cpus_find("zen4", &problem.pmu, nullptr);
 		problem.pmu.general >>= g_rand_int_range(random, 0, 4);
 		for (size_t i = 0; i < problem.count; i++)
 			problem.events[i].encoding =
@@ -175,7 +175,7 @@ static void a_rider_gives_way_to_an_event_that_needs_its_only_counter(void **sta
 	struct placement events[] = { { { 0xc0, 0, 1 }, true }, { { PLAIN, 0, 1 } } };
 	struct pmc_pmu pmu;
 
-	cpus_find("zen4", &pmu, NULL);
+	cpus_find("zen4", &pmu, nullptr);
 	assert_int_equal(pack(&pmu, events, 2), 2);
 	assert_false(events[0].everywhere);
 	assert_int_not_equal(events[0].pass, events[1].pass);
@@ -189,5 +189,5 @@ int main(void)
 		cmocka_unit_test(a_rider_gives_way_to_an_event_that_needs_its_only_counter),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

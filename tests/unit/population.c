@@ -63,7 +63,7 @@ static struct population *load(const char *text, size_t length, struct populatio
 
 static char *spell(const struct population *population)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 	const double *value = population->points;
 
 	for (size_t g = 0; g < population->generation_count; g++) {
@@ -84,7 +84,7 @@ static char *spell(const struct population *population)
 static void expect_points(const struct example *examples, const char *usual)
 {
 	for (const struct example *example = examples; example->text; example++) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		OWNED(population)
 		population = load(example->text, strlen(example->text), example->source, &error);
 		g_autofree char *got = population ? spell(population) : g_strdup(error->message);
@@ -96,7 +96,7 @@ static void expect_points(const struct example *examples, const char *usual)
 
 static void expect_refusal(const struct example *example)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	OWNED(population)
 	population = load(example->text, strlen(example->text), example->source, &error);
 
@@ -137,7 +137,7 @@ static void every_spelling_gives_the_same_points(void **state)
 		{ "Var1,Obj1,Obj2,Constr1\n9,1.5,2,0\n8,3,-4.25,0\n" },
 		{ "0,1\n1.5,2.0\n3.0,-4.25\n" },
 		{ "0,1\n1.5,2\n3,-4.25\n", .source.hints.header = HEADER_YES },
-		{ NULL },
+		{ nullptr },
 	};
 
 	expect_points(examples, "1.5 2;3 -4.25");
@@ -156,10 +156,10 @@ static void unusual_values_and_shapes_are_kept(void **state)
 		{ "0,1,2\n0.5,0.5,1.0\n", "0.5 0.5 1" },
 		{ "1,234;2\n", "1.234 2" },
 		{ "1,234\t2\n", "1.234 2", .source.hints.decimal = DECIMAL_COMMA },
-		{ NULL },
+		{ nullptr },
 	};
 
-	expect_points(examples, NULL);
+	expect_points(examples, nullptr);
 }
 
 static void columns_are_chosen_by_name_number_and_range(void **state)
@@ -171,10 +171,10 @@ static void columns_are_chosen_by_name_number_and_range(void **state)
 		{ table, "2 1;5 4", .source.columns = "run-time, COST" },
 		{ table, "1 -3;4 -6", { .columns = "2,4", .maximise = "4" } },
 		{ "# cost gain\n1 2\n", "1 -2", .source.maximise = "gain" },
-		{ NULL },
+		{ nullptr },
 	};
 
-	expect_points(examples, NULL);
+	expect_points(examples, nullptr);
 }
 
 static void blocks_and_columns_cut_generations_and_runs(void **state)
@@ -199,10 +199,10 @@ static void blocks_and_columns_cut_generations_and_runs(void **state)
 		{ log,
 		  "1;3;4|2;1",
 		  { .columns = "f", .group_by = "1", .blocks = BLOCKS_GENERATIONS } },
-		{ NULL },
+		{ nullptr },
 	};
 
-	expect_points(examples, NULL);
+	expect_points(examples, nullptr);
 }
 
 static void faults_are_named_with_their_line(void **state)
@@ -240,12 +240,12 @@ static void faults_are_named_with_their_line(void **state)
 
 static void limits_are_kept(void **state)
 {
-	g_autoptr(GString) row = g_string_new(NULL);
-	OWNED(population) widest = NULL;
+	g_autoptr(GString) row = g_string_new(nullptr);
+	OWNED(population) widest = nullptr;
 
 	for (int i = 0; i < MAX_OBJECTIVES; i++)
 		g_string_append(row, "5 ");
-	widest = load(row->str, row->len, (struct population_source){ .maximise = "64" }, NULL);
+	widest = load(row->str, row->len, (struct population_source){ .maximise = "64" }, nullptr);
 	assert_true(widest->objectives == 64 && widest->points[62] == 5 &&
 		    widest->points[63] == -5);
 	expect_refusal(&(struct example){ g_string_append(row, "5")->str, "choose 1 to 64" });
@@ -269,7 +269,7 @@ static void the_note_says_how_the_file_was_read(void **state)
 		struct listener listener;
 
 		population_free(load_heard(examples[i].text, strlen(examples[i].text),
-					   examples[i].source, &listener, NULL));
+					   examples[i].source, &listener, nullptr));
 		if (!strstr(listener.note, examples[i].expected))
 			fail_msg("%s", listener.note);
 	}
@@ -279,13 +279,13 @@ static void shuffling_is_seeded_and_stays_within_each_run(void **state)
 {
 	static const char text[] = "1\n2\n3\n4\n5\n6\n7\n8\n\n10\n11\n12\n";
 	struct population_source source = { .blocks = BLOCKS_RUNS, .shuffle = { 0, true } };
-	OWNED(population) first = load(text, strlen(text), source, NULL);
-	OWNED(population) again = load(text, strlen(text), source, NULL);
-	OWNED(population) other = NULL;
+	OWNED(population) first = load(text, strlen(text), source, nullptr);
+	OWNED(population) again = load(text, strlen(text), source, nullptr);
+	OWNED(population) other = nullptr;
 	unsigned int seen = 0;
 
 	source.shuffle.value++;
-	other = load(text, strlen(text), source, NULL);
+	other = load(text, strlen(text), source, nullptr);
 	assert_memory_equal(first->points, again->points, 11 * sizeof(double));
 	assert_memory_not_equal(first->points, other->points, 11 * sizeof(double));
 	for (size_t i = 0; i < first->count; i++) {
@@ -303,7 +303,7 @@ static void written_points_read_back_bit_for_bit(void **state)
 	const struct population shape = { .objectives = 3, .maximised = 2 };
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	g_autofree double *points = g_malloc(bytes);
-	OWNED(population) population = NULL;
+	OWNED(population) population = nullptr;
 	char *text;
 	size_t length;
 	FILE *stream = open_memstream(&text, &length);
@@ -313,7 +313,7 @@ static void written_points_read_back_bit_for_bit(void **state)
 				  g_rand_int_range(random, -1100, 1050));
 	population_write_points(&shape, points, count, stream);
 	fclose(stream);
-	population = load(text, length, (struct population_source){ .maximise = "2" }, NULL);
+	population = load(text, length, (struct population_source){ .maximise = "2" }, nullptr);
 	free(text);
 	assert_int_equal(population->count, count);
 	assert_memory_equal(population->points, points, bytes);
@@ -327,7 +327,7 @@ static void any_blanks_separate_numbers(void **state)
 
 	for (unsigned int round = 0; round < fuzz_rounds(500); round++) {
 		g_autoptr(GString) text = g_string_new(round % 2 ? "" : "# front\n");
-		g_autoptr(GString) expected = g_string_new(NULL);
+		g_autoptr(GString) expected = g_string_new(nullptr);
 		int width = g_rand_int_range(random, 2, 5), rows = g_rand_int_range(random, 4, 30);
 
 		for (int i = 0; i < width * rows; i++) {
@@ -340,7 +340,7 @@ static void any_blanks_separate_numbers(void **state)
 			g_string_append_printf(text, "%g%s", value, (i + 1) % width ? "" : "\n");
 			g_string_append_printf(expected, "%s%g", i % width ? " " : ";", value);
 		}
-		expect_points((struct example[]){ { text->str }, { NULL } }, expected->str + 1);
+		expect_points((struct example[]){ { text->str }, { nullptr } }, expected->str + 1);
 	}
 }
 
@@ -397,14 +397,14 @@ static void damaged_files_are_read_or_refused(void **state)
 	for (unsigned int round = 0; round < rounds; round++) {
 		g_autoptr(GString) text = g_string_new(seeds[round % G_N_ELEMENTS(seeds)]);
 		int source = g_rand_int_range(random, 0, G_N_ELEMENTS(sources));
-		OWNED(population) population = NULL;
-		g_autoptr(GError) error = NULL;
+		OWNED(population) population = nullptr;
+		g_autoptr(GError) error = nullptr;
 
 		damage(text, random);
 		population = load(text->str, text->len, sources[source], &error);
 		if (population)
 			expect_sound(population);
-		accepted += population != NULL;
+		accepted += population != nullptr;
 	}
 	assert_in_range(accepted, rounds / 20, rounds - rounds / 20);
 }
@@ -425,5 +425,5 @@ int main(void)
 		cmocka_unit_test(damaged_files_are_read_or_refused),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -73,8 +73,8 @@ static GArray *make_file(void)
 static void a_distance_is_the_misses_between_two_samples_of_a_line(void **state)
 {
 	g_autoptr(GArray) file = make_file();
-	OWNED(recording) recording = recording_parse(file->data, file->len * WORD, "file", NULL);
-	OWNED(estimate) estimate = estimate_new(recording, NULL, 64, NULL);
+	OWNED(recording) recording = recording_parse(file->data, file->len * WORD, "file", nullptr);
+	OWNED(estimate) estimate = estimate_new(recording, nullptr, 64, nullptr);
 	const struct sampled_instruction *first = estimate->instructions->pdata[0];
 
 	assert_int_equal(recording->lost, 3);
@@ -94,7 +94,7 @@ static void a_file_cut_anywhere_is_refused(void **state)
 
 	for (size_t size = 1; size < file->len * WORD; size++) {
 		g_autofree void *bytes = g_memdup2(file->data, size);
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 
 		assert_null(recording_parse(bytes, size, "file", &error));
 		assert_int_equal(error->code, ERROR_INPUT);
@@ -109,16 +109,16 @@ static void a_damaged_file_is_read_or_refused(void **state)
 
 	for (unsigned int round = 0; round < rounds; round++) {
 		g_autofree uint32_t *words = g_memdup2(file->data, file->len * WORD);
-		g_autoptr(GError) error = NULL;
-		OWNED(recording) recording = NULL;
-		OWNED(estimate) estimate = NULL;
+		g_autoptr(GError) error = nullptr;
+		OWNED(recording) recording = nullptr;
+		OWNED(estimate) estimate = nullptr;
 
 		for (int change = g_rand_int_range(random, 1, 4); change--;)
 			words[g_rand_int_range(random, 0, file->len * 2)] = awkward_number(random);
 		recording = recording_parse(words, file->len * WORD, "file", &error);
 		assert_true(!recording != !error);
 		refused += !recording;
-		estimate = recording ? estimate_new(recording, NULL, 64, NULL) : NULL;
+		estimate = recording ? estimate_new(recording, nullptr, 64, nullptr) : nullptr;
 		if (estimate)
 			assert_int_equal(estimate->used + estimate->hits, recording->samples->len);
 	}
@@ -152,11 +152,11 @@ static void damaged_addresses_are_read_or_refused(void **state)
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 
 	for (unsigned int round = 0; round < fuzz_rounds(300); round++) {
-		g_autofree char *path = NULL;
-		g_autoptr(GError) error = NULL;
+		g_autofree char *path = nullptr;
+		g_autoptr(GError) error = nullptr;
 		int file = damage_text(random, "0x7fff0040\nffffffffffffffc0\n# note\n1080", &path);
-		bool read = address_file_stream(path, &(struct trace_sink){ accept_accesses }, NULL,
-						&error);
+		bool read = address_file_stream(path, &(struct trace_sink){ accept_accesses },
+						nullptr, &error);
 
 		assert_true(read ? !error : error->code == ERROR_INPUT);
 		close(file);
@@ -168,15 +168,16 @@ static void a_damaged_description_is_refused_or_can_be_simulated(void **state)
 	g_autoptr(GRand) random = g_rand_new_with_seed(3);
 
 	for (unsigned int round = 0; round < fuzz_rounds(3000); round++) {
-		g_autofree char *path = NULL;
-		g_autoptr(GError) error = NULL;
+		g_autofree char *path = nullptr;
+		g_autoptr(GError) error = nullptr;
 		int file = damage_text(
 			random,
 			"line = 64 \n[L1]\nsize = 32768\nways = 008\n[TLB1]\nentries = 64\nways = full",
 			&path);
 		struct description machine;
 		OWNED(profile)
-		profile = description_read(&machine, path, &error) ? profile_new(&machine) : NULL;
+		profile =
+			description_read(&machine, path, &error) ? profile_new(&machine) : nullptr;
 
 		close(file);
 		if (!profile) {
@@ -185,7 +186,7 @@ static void a_damaged_description_is_refused_or_can_be_simulated(void **state)
 		}
 		assert_true(profile->sink.take(&profile->sink,
 					       &(struct access){ UINT64_MAX, 0, 1, ACCESS_LOAD }, 1,
-					       true, NULL));
+					       true, nullptr));
 		assert_int_equal(profile_misses(profile, 0), 1);
 	}
 }
@@ -200,5 +201,5 @@ int main(void)
 		cmocka_unit_test(a_damaged_description_is_refused_or_can_be_simulated),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

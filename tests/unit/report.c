@@ -20,14 +20,14 @@ struct desk {
 
 static struct store *open_in(const struct desk *desk, const char *name)
 {
-	return store_open(interned("%s/%s", desk->folder, name), STORE_WRITE, NULL);
+	return store_open(interned("%s/%s", desk->folder, name), STORE_WRITE, nullptr);
 }
 
 static int set_up(void **state)
 {
 	struct desk *desk = *state = g_new0(struct desk, 1);
 
-	desk->folder = g_dir_make_tmp(NULL, NULL);
+	desk->folder = g_dir_make_tmp(nullptr, nullptr);
 	desk->store = open_in(desk, "results.db");
 	desk->random = g_rand_new_with_seed(1);
 	return 0;
@@ -52,7 +52,7 @@ static void add_to(struct store *store, struct synthetic order)
 {
 	OWNED(measurement) run = synthetic_measurement(&order);
 
-	assert_true(store_add(store, run, NULL, NULL));
+	assert_true(store_add(store, run, nullptr, nullptr));
 }
 
 #define add(desk, ...)                                                                             \
@@ -60,18 +60,19 @@ static void add_to(struct store *store, struct synthetic order)
 
 static void write_report(const struct desk *desk, bool with_figures)
 {
-	OWNED(page) page = report_compose(desk->store, "test", &desk->options, NULL, NULL);
+	OWNED(page) page = report_compose(desk->store, "test", &desk->options, nullptr, nullptr);
 	FILE *stream = fopen(interned("%s/page", desk->folder), "we");
 
-	assert_true(page_write(page, stream, with_figures ? desk->folder : NULL, NULL));
+	assert_true(page_write(page, stream, with_figures ? desk->folder : nullptr, nullptr));
 	fclose(stream);
 }
 
 static bool file_has(const struct desk *desk, const char *name, const char *pattern)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
-	assert_true(g_file_get_contents(interned("%s/%s", desk->folder, name), &text, NULL, NULL));
+	assert_true(g_file_get_contents(interned("%s/%s", desk->folder, name), &text, nullptr,
+					nullptr));
 	return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0);
 }
 
@@ -133,8 +134,8 @@ static void the_models_share_out_the_cycles(void **state)
 	struct desk *desk = *state;
 
 	add_counted(desk, false);
-	assert_true(option_penalty(&(struct option_spec){ 0 }, "branch-misses=20",
-				   &desk->options.penalties, NULL));
+	assert_true(option_penalty(&(struct option_spec){}, "branch-misses=20",
+				   &desk->options.penalties, nullptr));
 	write_report(desk, true);
 	/* 200 = 100 x 0.25 + 2 x 20 + 4 x 10 + 1 x 30 + 65 */
 	assert_true(file_has(
@@ -243,7 +244,7 @@ static unsigned int regressions_to(const struct desk *desk, const char *event, d
 				   double threshold)
 {
 	OWNED(store) new = open_in(desk, interned("%s %g %g", event, cost, threshold));
-	OWNED(regressions) found = NULL;
+	OWNED(regressions) found = nullptr;
 
 	add_to(new, (struct synthetic){ "mine",
 					{ { event, cost } },
@@ -252,7 +253,7 @@ static unsigned int regressions_to(const struct desk *desk, const char *event, d
 					.noise = 0.01 * g_str_equal(event, "cycles"),
 					.random = desk->random });
 	found = regressions_between(desk->store, new,
-				    &(struct regression_options){ NULL, threshold }, NULL);
+				    &(struct regression_options){ nullptr, threshold }, nullptr);
 	assert_int_equal(found->compared, 1);
 	return found->dearer;
 }
@@ -275,15 +276,15 @@ static void exact_counts_are_gated_over_seeds_too(void **state)
 {
 	struct desk *desk = *state;
 	OWNED(store) new = open_in(desk, "new.db");
-	OWNED(regressions) found = NULL;
+	OWNED(regressions) found = nullptr;
 
 	for (unsigned int seed = 1; seed <= 4; seed++) {
 		add(desk, "mine", { { "instructions", 1000 + seed } }, .seed = seed);
 		add_to(new, (struct synthetic){
 				    "mine", { { "instructions", 1010 + seed } }, .seed = seed });
 	}
-	found = regressions_between(desk->store, new, &(struct regression_options){ NULL, NAN },
-				    NULL);
+	found = regressions_between(desk->store, new, &(struct regression_options){ nullptr, NAN },
+				    nullptr);
 	assert_int_equal(found->dearer, 1);
 }
 
@@ -301,9 +302,9 @@ static void a_full_page_drops_folded_figures_first(void **state)
 		if (i != 1)
 			page_section(page, "Section");
 		page_foldable_subject(page, "Subject", false);
-		page_figure(page, figure, NULL);
+		page_figure(page, figure, nullptr);
 	}
-	assert_true(page_write(page, stream, NULL, NULL));
+	assert_true(page_write(page, stream, nullptr, nullptr));
 	assert_in_range(ftell(stream), 3000000, 5000000);
 	fclose(stream);
 	assert_true(file_has(desk, "page", "<details><summary>.*\n.*\n.*\n.*The page is full"));
@@ -323,22 +324,22 @@ static void arrays_of_every_width_come_back_bit_for_bit(void **state)
 	run = synthetic_measurement(
 		&(struct synthetic){ "mine", { { "cycles", -19, 1 } }, 40000, 2 });
 	struct series *series = run->series;
-	OWNED(measurement) loaded = NULL;
-	g_autoptr(GPtrArray) digests = NULL;
+	OWNED(measurement) loaded = nullptr;
+	g_autoptr(GPtrArray) digests = nullptr;
 
 	series->values[70000] = -0x1p40;
 	series->values[140000] = NAN;
 	series->values[140001] = 0.1;
 	series->raw[5] |= RAW_DISTURBED;
 	series->raw[200000] = RAW_DISTURBED - 1;
-	assert_true(store_add(desk->store, run, NULL, NULL));
-	digests = load_digests(desk->store, NULL);
-	loaded = load_samples(desk->store, digests->pdata[0], NULL, NULL);
+	assert_true(store_add(desk->store, run, nullptr, nullptr));
+	digests = load_digests(desk->store, nullptr);
+	loaded = load_samples(desk->store, digests->pdata[0], nullptr, nullptr);
 	assert_memory_equal(loaded->series->values, series->values, 160000 * sizeof(double));
 	assert_memory_equal(loaded->sizes, run->sizes, 160000 * sizeof(*run->sizes));
 	assert_memory_equal(loaded->outcomes, run->outcomes, 160000);
 	series->repeat_totals[0] = 0;
-	assert_true(load_raw(desk->store, digests->pdata[0], series, compare_raw, series, NULL));
+	assert_true(load_raw(desk->store, digests->pdata[0], series, compare_raw, series, nullptr));
 	assert_true(series->repeat_totals[0] == 320000);
 }
 
@@ -371,5 +372,5 @@ int main(void)
 						tear_down),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

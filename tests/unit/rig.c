@@ -17,12 +17,12 @@
 
 static void put(const char *root, const char *name, const char *text)
 {
-	g_autofree char *path = g_build_filename(root, name, NULL);
+	g_autofree char *path = g_build_filename(root, name, nullptr);
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	g_mkdir_with_parents(folder, 0700);
 	remove(path);
-	assert_true(g_file_set_contents(path, text, -1, NULL));
+	assert_true(g_file_set_contents(path, text, -1, nullptr));
 }
 
 static void expect_file(const char *root, const char *name, const char *expected)
@@ -34,7 +34,7 @@ static void expect_file(const char *root, const char *name, const char *expected
 
 static int make_tree(void **state)
 {
-	char *root = *state = g_dir_make_tmp(NULL, NULL);
+	char *root = *state = g_dir_make_tmp(nullptr, nullptr);
 
 	for (int cpu = 0; cpu < CPUS; cpu++) {
 		put(root, interned(CPU "cpu%d/topology/physical_package_id", cpu),
@@ -71,7 +71,7 @@ static struct space *space_of(const char *knob)
 {
 	struct space *space = space_new();
 
-	assert_true(space_add_knob(space, knob_parse(knob, false, NULL), NULL));
+	assert_true(space_add_knob(space, knob_parse(knob, false, nullptr), nullptr));
 	return space;
 }
 
@@ -89,7 +89,7 @@ static void cores_fill_one_socket_first_and_skip_siblings(void **state)
 {
 	static const unsigned long expected[] = { 0x1, 0x5, 0x7, 0xf };
 	OWNED(space) space = space_of("cores=1..4");
-	OWNED(rig) rig = open_rig(*state, space, NULL);
+	OWNED(rig) rig = open_rig(*state, space, nullptr);
 
 	for (size_t cores = 1; cores <= G_N_ELEMENTS(expected); cores++) {
 		cpu_set_t cpus = rig_cpus(rig, cores);
@@ -101,14 +101,14 @@ static void cores_fill_one_socket_first_and_skip_siblings(void **state)
 static void energy_sums_the_sockets_in_use_across_a_wrap(void **state)
 {
 	OWNED(space) space = space_of("cores=1..4");
-	OWNED(rig) rig = open_rig(*state, space, NULL);
+	OWNED(rig) rig = open_rig(*state, space, nullptr);
 	double joules;
 
 	put(*state, ZONE "0/energy_uj", "93000000");
 	put(*state, ZONE "1/energy_uj", "5000000");
-	assert_true(rig_joules(rig, 2, &joules, NULL));
+	assert_true(rig_joules(rig, 2, &joules, nullptr));
 	assert_float_equal(joules, 3, 1e-5);
-	assert_true(rig_joules(rig, 3, &joules, NULL));
+	assert_true(rig_joules(rig, 3, &joules, nullptr));
 	assert_float_equal(joules, 3 + 15, 1e-5);
 }
 
@@ -116,13 +116,13 @@ static void set_only_value(struct rig *rig, const struct space *space)
 {
 	g_autofree struct config *config = config_new(1);
 
-	assert_true(rig_set(rig, space, config, NULL));
+	assert_true(rig_set(rig, space, config, nullptr));
 }
 
 static void each_cpu_gets_the_frequency_and_then_its_own_limits_back(void **state)
 {
 	OWNED(space) space = space_of("frequency=1200");
-	struct rig *rig = open_rig(*state, space, NULL);
+	struct rig *rig = open_rig(*state, space, nullptr);
 
 	set_only_value(rig, space);
 	expect_file(*state, CPU "cpu7/cpufreq/scaling_min_freq", "1200000");
@@ -145,7 +145,7 @@ static void turbo_goes_through_either_driver(void **state)
 		struct rig *rig;
 
 		put(*state, switches[i][0], switches[i][1]);
-		rig = open_rig(*state, space, NULL);
+		rig = open_rig(*state, space, nullptr);
 		set_only_value(rig, space);
 		expect_file(*state, switches[i][0], switches[i][2]);
 		rig_free(rig);
@@ -156,7 +156,7 @@ static void turbo_goes_through_either_driver(void **state)
 static void expect_refusal(const char *root, const char *knob, const char *words)
 {
 	OWNED(space) space = space_of(knob);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	assert_null(open_rig(root, space, &error));
 	assert_non_null(strstr(error->message, words));
@@ -165,12 +165,12 @@ static void expect_refusal(const char *root, const char *knob, const char *words
 static void what_the_machine_cannot_do_is_refused(void **state)
 {
 	OWNED(space) space = space_of("frequency=1000");
-	OWNED(rig) first = NULL;
+	OWNED(rig) first = nullptr;
 
 	expect_refusal(*state, "cores=1..5", "from 1 to 4");
 	expect_refusal(*state, "frequency=1.2,2.7", "MHz from 800 to 3300");
 	expect_refusal(*state, "turbo=0,1", "there is no");
-	first = open_rig(*state, space, NULL);
+	first = open_rig(*state, space, nullptr);
 	expect_refusal(*state, "frequency=2000", "another pmcctl");
 }
 
@@ -186,5 +186,5 @@ int main(void)
 		in_tree(what_the_machine_cannot_do_is_refused),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

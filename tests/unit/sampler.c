@@ -11,7 +11,8 @@
 
 static int build_image(void **image)
 {
-	*image = image_build("list", &(struct build_settings){ 0 }, 3, IMAGE_MEASURED, NULL, NULL);
+	*image = image_build("list", &(struct build_settings){}, 3, IMAGE_MEASURED, nullptr,
+			     nullptr);
 	return !*image;
 }
 
@@ -25,7 +26,7 @@ static void load(struct instance *instance, const struct pmc_image *file)
 {
 	instance_lay_out(instance, file, STACK_SIZE, HEAP_SIZE);
 	instance_place(instance, g_malloc0(instance->offsets[INSTANCE_PARTS]));
-	instance_reset(instance, NULL);
+	instance_reset(instance, nullptr);
 }
 
 static uint64_t widened(uint64_t count, uint64_t rest_of_window)
@@ -67,19 +68,19 @@ static void a_script_knows_its_operations_and_samples(void **image)
 
 static void a_snapshot_undoes_an_operation_every_time(void **image)
 {
-	g_autofree char *memory = NULL, *before = NULL;
+	g_autofree char *memory = nullptr, *before = nullptr;
 	struct snapshot snapshot;
 	struct instance instance;
 
 	load(&instance, ((struct image *)*image)->file);
 	memory = g_malloc(snapshot_size(&instance));
 	before = g_memdup2(instance.memory, instance.offsets[INSTANCE_PARTS]);
-	snapshot_take(&snapshot, &instance, memory, NULL);
+	snapshot_take(&snapshot, &instance, memory, nullptr);
 	for (int round = 0; round < 3; round++) {
 		instance.control->bytes_held += 16;
 		instance_part(&instance, INSTANCE_HEAP)[0]++;
 		instance_part(&instance, INSTANCE_HEAP)[HEAP_SIZE - 1]++;
-		snapshot_restore(&snapshot, &instance, NULL);
+		snapshot_restore(&snapshot, &instance, nullptr);
 		assert_memory_equal(instance.memory, before, instance.offsets[INSTANCE_PARTS]);
 	}
 	g_free(instance.memory);

@@ -14,7 +14,7 @@ static void quantiles_agree_with_sorting(void **state)
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
 	for (size_t count = 1; count < 300; count++) {
-		g_autofree double *values = g_new(double, count), *sorted = NULL;
+		g_autofree double *values = g_new(double, count), *sorted = nullptr;
 		size_t percent = g_rand_int_range(random, 1, 100), rank = percent * count / 100;
 
 		for (size_t i = 0; i < count; i++)
@@ -31,10 +31,10 @@ static void gaps_count_towards_no_figure(void **state)
 {
 	struct statistics figures;
 
-	assert_true(statistics_of((double[]){ 4, NAN, -2, 10 }, 4, &figures, NULL));
+	assert_true(statistics_of((double[]){ 4, NAN, -2, 10 }, 4, &figures, nullptr));
 	assert_true(figures.gaps == 1 && figures.total == 12 && figures.mean == 4);
 	assert_true(figures.min == -2 && figures.median == 4 && figures.max == 10);
-	assert_true(statistics_of((double[]){ NAN }, 1, &figures, NULL));
+	assert_true(statistics_of((double[]){ NAN }, 1, &figures, nullptr));
 	assert_true(isnan(figures.total) && isnan(figures.median));
 }
 
@@ -128,12 +128,12 @@ static bool holds(struct interval interval, double truth)
 
 static void add_run(GPtrArray *digests, struct synthetic order, const char *name, double cost)
 {
-	OWNED(measurement) run = NULL;
+	OWNED(measurement) run = nullptr;
 
 	order.workload = name;
 	order.events[0] = (struct synthetic_event){ "cycles", cost };
 	run = synthetic_measurement(&order);
-	g_ptr_array_add(digests, digest_new(run, NULL));
+	g_ptr_array_add(digests, digest_new(run, nullptr));
 }
 
 /* a truly costs 100, and b @ratio times that. Seeds differ by more than the workloads do. */
@@ -141,12 +141,12 @@ static struct tally simulate(unsigned int seeds, size_t repeats, double noise, d
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(seeds * 1000 + repeats);
 	struct synthetic order = { .repeats = repeats, .noise = noise, .random = random };
-	struct tally tally = { 0 };
+	struct tally tally = {};
 
 	for (int trial = 0; trial < TRIALS; trial++) {
 		g_autoptr(GPtrArray) digests = digest_array_new();
-		OWNED(study) study = NULL;
-		OWNED(verdict) verdict = NULL;
+		OWNED(study) study = nullptr;
+		OWNED(verdict) verdict = nullptr;
 
 		for (order.seed = 0; order.seed < seeds; order.seed++) {
 			double cost = 100 * exp(seeds > 1 ? standard_normal(random) : 0);
@@ -155,7 +155,7 @@ static struct tally simulate(unsigned int seeds, size_t repeats, double noise, d
 			add_run(digests, order, "b", cost * ratio);
 		}
 		study = study_new(digests);
-		verdict = verdict_new(study->scenarios->pdata[0], NULL, "a");
+		verdict = verdict_new(study->scenarios->pdata[0], nullptr, "a");
 		for (const struct standing *one = verdict->standings; one < verdict->standings + 2;
 		     one++) {
 			if (one->entrant == verdict->reference)
@@ -210,13 +210,13 @@ static char *sentence_for(const char *event, double first, double second, bool e
 	OWNED(measurement)
 	b = synthetic_measurement(
 		&(struct synthetic){ "b", { { event, second } }, .emulated = emulated });
-	OWNED(study) study = NULL;
-	OWNED(verdict) verdict = NULL;
+	OWNED(study) study = nullptr;
+	OWNED(verdict) verdict = nullptr;
 
-	g_ptr_array_add(digests, digest_new(a, NULL));
-	g_ptr_array_add(digests, digest_new(b, NULL));
+	g_ptr_array_add(digests, digest_new(a, nullptr));
+	g_ptr_array_add(digests, digest_new(b, nullptr));
 	study = study_new(digests);
-	verdict = verdict_new(study->scenarios->pdata[0], NULL, NULL);
+	verdict = verdict_new(study->scenarios->pdata[0], nullptr, nullptr);
 	return g_steal_pointer(&verdict->sentence);
 }
 
@@ -236,21 +236,21 @@ static void only_exact_counts_need_no_repeats(void **state)
 static void one_repeat_below_the_overhead_leaves_the_ratio(void **state)
 {
 	g_autoptr(GPtrArray) digests = digest_array_new();
-	OWNED(study) study = NULL;
-	OWNED(verdict) verdict = NULL;
+	OWNED(study) study = nullptr;
+	OWNED(verdict) verdict = nullptr;
 
 	add_run(digests, (struct synthetic){ .repeats = 5 }, "a", 10);
 	add_run(digests, (struct synthetic){ .repeats = 5 }, "b", 30);
 	((struct digest *)digests->pdata[0])->run->series->repeat_totals[2] = -1;
 	study = study_new(digests);
-	verdict = verdict_new(study->scenarios->pdata[0], NULL, NULL);
+	verdict = verdict_new(study->scenarios->pdata[0], nullptr, nullptr);
 	assert_float_equal(verdict->standings[1].comparison.ratio.value, 3, 1e-6);
 }
 
 static void channels_are_found_among_outliers(void **state)
 {
 	double values[1000];
-	g_autoptr(GArray) channels = NULL;
+	g_autoptr(GArray) channels = nullptr;
 	const struct channel *found;
 
 	for (int i = 0; i < 1000; i++)
@@ -281,5 +281,5 @@ int main(void)
 		cmocka_unit_test(channels_are_found_among_outliers),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -130,11 +130,11 @@ static void expect_shares(const char *cpu, struct vendor_shares vendor)
 		[TOPDOWN_SMT_CONTENTION] = vendor.smt,
 	};
 	struct counting_abilities abilities = {};
-	OWNED(schedule) schedule = NULL;
+	OWNED(schedule) schedule = nullptr;
 	double shares[TOPDOWN_NODES];
 
-	assert_true(cpus_find(cpu, &abilities.pmu, NULL));
-	schedule = schedule_new("topdown", NULL, &abilities, NULL, NULL);
+	assert_true(cpus_find(cpu, &abilities.pmu, nullptr));
+	schedule = schedule_new("topdown", nullptr, &abilities, nullptr, nullptr);
 	assert_non_null(schedule);
 	assert_true(topdown_compute(total, &(struct run){ abilities.pmu, schedule }, shares));
 	for (int node = 0; node < TOPDOWN_NODES; node++)
@@ -292,11 +292,12 @@ static void zen(void **state)
 static void other_events_give_no_shares(void **state)
 {
 	struct counting_abilities abilities = {};
-	OWNED(schedule) schedule = NULL;
+	OWNED(schedule) schedule = nullptr;
 	double shares[TOPDOWN_NODES];
 
-	cpus_find("alderlake", &abilities.pmu, NULL);
-	schedule = schedule_new("td-slots,td-retiring,td-frontend", NULL, &abilities, NULL, NULL);
+	cpus_find("alderlake", &abilities.pmu, nullptr);
+	schedule = schedule_new("td-slots,td-retiring,td-frontend", nullptr, &abilities, nullptr,
+				nullptr);
 	assert_false(topdown_compute(total, &(struct run){ abilities.pmu, schedule }, shares));
 	assert_true(isnan(shares[TOPDOWN_RETIRING]));
 }
@@ -313,5 +314,5 @@ int main(void)
 		cmocka_unit_test(other_events_give_no_shares),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -42,8 +42,8 @@ static struct specimen *make_specimen(const char *snippet, const char *init, uin
 	const struct job job = { SNIPPET_WORKLOAD, .operations = operations,
 				 .build = {
 					 .snippet = snippet, .snippet_init = init, .unroll = 1 } };
-	GError *error = NULL;
-	struct specimen *specimen = specimen_new(&job, NULL, NULL, &error);
+	GError *error = nullptr;
+	struct specimen *specimen = specimen_new(&job, nullptr, nullptr, &error);
 
 	if (!specimen)
 		fail_msg("%s", error->message);
@@ -55,10 +55,10 @@ static struct arithmetic expect_accesses(const char *snippet, const char *expect
 	OWNED(specimen)
 	specimen =
 		make_specimen(interned("prefetcht0 [r14]; %s", snippet), "mov [r14 + 8], r14", 1);
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 	struct listing listing = { { list_accesses }, .text = text };
 	struct arithmetic arithmetic;
-	GError *error = NULL;
+	GError *error = nullptr;
 
 	if (!specimen_trace(specimen, 0, &listing.sink, &arithmetic, &error))
 		fail_msg("%s", error->message);
@@ -179,10 +179,10 @@ static void a_copy_moves_three_lines_for_one_until_it_fits(void **state)
 	const uint64_t bytes = 64 << 10, frame = 256;
 	const struct description machine = { "", 64, 4096, 2,
 					     .caches = { { 32 << 10, 8 }, { 1 << 20, 8 } } };
-	OWNED(specimen) specimen = make_specimen("mov ecx, 8192; rep movsq", NULL, 3);
+	OWNED(specimen) specimen = make_specimen("mov ecx, 8192; rep movsq", nullptr, 3);
 	struct traffic traffic;
 
-	assert_true(traffic_trace(specimen, &machine, 2, &traffic, NULL));
+	assert_true(traffic_trace(specimen, &machine, 2, &traffic, nullptr));
 	assert_int_equal(traffic.operations, 1);
 	assert_in_range(traffic.levels[0].loaded, bytes, bytes + frame);
 	assert_in_range(traffic.levels[0].stored, bytes, bytes + frame);
@@ -206,5 +206,5 @@ int main(void)
 		cmocka_unit_test(a_copy_moves_three_lines_for_one_until_it_fits),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

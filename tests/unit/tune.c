@@ -8,14 +8,14 @@
 
 static void hypervolume_matches_pagmo(void **state)
 {
-	g_autofree char *text = NULL;
-	g_auto(GStrv) lines = NULL;
+	g_autofree char *text = nullptr;
+	g_auto(GStrv) lines = nullptr;
 	size_t checked = 0;
 
-	assert_true(g_file_get_contents("tests/unit/hypervolumes.txt", &text, NULL, NULL));
+	assert_true(g_file_get_contents("tests/unit/hypervolumes.txt", &text, nullptr, nullptr));
 	lines = g_strsplit(g_strchomp(text), "\n", -1);
 	for (char **line = lines; *line; line++) {
-		double numbers[512] = { 0 };
+		double numbers[512] = {};
 		size_t count = 0, objectives;
 
 		if (**line == '#')
@@ -68,8 +68,8 @@ static void hypervolume_counts_cells_even_with_points_past_the_reference(void **
 
 static void expect_levels(const char *text, const char *expected)
 {
-	OWNED(knob) knob = knob_parse(text, false, NULL);
-	g_autoptr(GString) levels = g_string_new(NULL);
+	OWNED(knob) knob = knob_parse(text, false, nullptr);
+	g_autoptr(GString) levels = g_string_new(nullptr);
 
 	assert_non_null(knob);
 	for (size_t i = 0; i < knob->levels->len; i++)
@@ -90,7 +90,7 @@ static void knobs_take_ranges_powers_and_choices(void **state)
 	expect_levels("A=0.1..0.3+0.1", "0.1|0.2|0.3");
 	expect_levels("A=b, 2.0,a\\,b,2,../x", "2.0|../x|a,b|b");
 	for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 
 		assert_null(knob_parse(wrong[i], false, &error));
 		assert_int_equal(error->code, ERROR_INPUT);
@@ -103,8 +103,8 @@ static struct space *space_of(const char *knobs, const char *constraints)
 	OWNED(space) space = space_new();
 
 	for (char **text = texts; *text; text++)
-		assert_true(space_add_knob(space, knob_parse(*text, false, NULL), NULL));
-	return space_settle(space, constraints, NULL) ? g_steal_pointer(&space) : NULL;
+		assert_true(space_add_knob(space, knob_parse(*text, false, nullptr), nullptr));
+	return space_settle(space, constraints, nullptr) ? g_steal_pointer(&space) : nullptr;
 }
 
 static size_t count_allowed(const char *constraints)
@@ -116,7 +116,7 @@ static size_t count_allowed(const char *constraints)
 
 static void constraints_read_as_in_c(void **state)
 {
-	assert_int_equal(count_allowed(NULL), 24);
+	assert_int_equal(count_allowed(nullptr), 24);
 	assert_int_equal(count_allowed("N % 2 == 0 && n != 1"), 6);
 	assert_int_equal(count_allowed("N == 1 || N == 2\nORDER == 'N'"), 4);
 	assert_int_equal(count_allowed("N / 4 == 1"), 12);
@@ -167,10 +167,10 @@ static void run_race(struct fixture *fixture, struct space *space, const char *s
 	problem->subject = (struct tunable){
 		"problem", space, { 2, { { "x" }, { "y", true } } }, .measure = measure_problem
 	};
-	problem->asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	problem->asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	fixture->history = history_new(&problem->subject);
-	fixture->race = race_new(searches, 0, 1, NULL);
-	assert_true(race_run(fixture->race, fixture->history, 1, readings, NULL, NULL));
+	fixture->race = race_new(searches, 0, 1, nullptr);
+	assert_true(race_run(fixture->race, fixture->history, 1, readings, nullptr, nullptr));
 }
 
 static void fixture_clear(struct fixture *fixture)
@@ -181,7 +181,7 @@ static void fixture_clear(struct fixture *fixture)
 	g_hash_table_unref(fixture->problem.asked);
 }
 
-#define FIXTURE __attribute__((cleanup(fixture_clear))) struct fixture
+#define FIXTURE [[gnu::cleanup(fixture_clear)]] struct fixture
 
 static struct score score_of(const struct fixture *fixture, size_t search)
 {
@@ -205,7 +205,7 @@ static void learning_searches_beat_random_ones_with_more_evaluations(void **stat
 {
 	FIXTURE fixture = { .problem.lucky = NAN };
 
-	run_race(&fixture, space_of("A=0..100 B=0..100 C=0..100 D=0..100 E=0..100", NULL),
+	run_race(&fixture, space_of("A=0..100 B=0..100 C=0..100 D=0..100 E=0..100", nullptr),
 		 "random:1000,guided:60,rs-gde3:900,nsga2:900", 1);
 	for (size_t search = 1; search < 4; search++)
 		assert_true(score_of(&fixture, search).volume > score_of(&fixture, 0).volume);
@@ -215,7 +215,7 @@ static void rs_gde3_stops_by_itself(void **state)
 {
 	FIXTURE fixture = { .problem.lucky = NAN };
 
-	run_race(&fixture, space_of("A=0..5 B=0..100 C=0..100 D=0..100", NULL), "rs-gde3", 1);
+	run_race(&fixture, space_of("A=0..5 B=0..100 C=0..100 D=0..100", nullptr), "rs-gde3", 1);
 	assert_in_range(score_of(&fixture, 0).evaluations, 100, 3000);
 }
 
@@ -224,9 +224,9 @@ static void a_lucky_reading_hides_no_member_of_the_front(void **state)
 	FIXTURE once = { .problem.lucky = 3 };
 	FIXTURE again = { .problem.lucky = 3 };
 
-	run_race(&once, space_of("A=0..9", NULL), "grid", 1);
+	run_race(&once, space_of("A=0..9", nullptr), "grid", 1);
 	assert_int_equal(once.race->front->len, 4);
-	run_race(&again, space_of("A=0..9", NULL), "grid", 3);
+	run_race(&again, space_of("A=0..9", nullptr), "grid", 3);
 	assert_int_equal(again.race->front->len, 10);
 	assert_int_equal(again.problem.repeated, 20);
 }
@@ -244,5 +244,5 @@ int main(void)
 		cmocka_unit_test(a_lucky_reading_hides_no_member_of_the_front),
 	};
 
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -35,12 +35,12 @@ static const struct evolution study[] = {
 	{ "ihs", .size = 55 },	 { "ihs", .size = 210 },   { "ihs", .size = 528 },
 };
 
-static void ignore_notice(struct observer *self G_GNUC_UNUSED, const char *text G_GNUC_UNUSED)
+static void ignore_notice(struct observer *self [[maybe_unused]], const char *text [[maybe_unused]])
 {
 }
 
-static bool go_on(struct observer *self G_GNUC_UNUSED, const char *activity G_GNUC_UNUSED,
-		  double done G_GNUC_UNUSED)
+static bool go_on(struct observer *self [[maybe_unused]], const char *activity [[maybe_unused]],
+		  double done [[maybe_unused]])
 {
 	return true;
 }
@@ -49,7 +49,7 @@ static bool go_on(struct observer *self G_GNUC_UNUSED, const char *activity G_GN
 static double time_load(const struct population_source *source)
 {
 	struct observer observer = { ignore_notice, go_on };
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	clock_t start = clock();
 	OWNED(population) population = population_load(source, &observer, &error);
 
@@ -92,12 +92,12 @@ static double time_pagmo(const struct evolution *evolution)
 {
 	g_autofree char *command = g_strdup_printf(PAGMO " %s %lu %lu", evolution->optimiser,
 						   evolution->size, evolution->seed.value);
-	g_autofree char *milliseconds = NULL;
+	g_autofree char *milliseconds = nullptr;
 	int status;
 
-	if (!g_spawn_command_line_sync(command, &milliseconds, NULL, &status, NULL) || status)
+	if (!g_spawn_command_line_sync(command, &milliseconds, nullptr, &status, nullptr) || status)
 		return NAN;
-	return g_ascii_strtod(milliseconds, NULL) / 1e3;
+	return g_ascii_strtod(milliseconds, nullptr) / 1e3;
 }
 
 static double time_optimiser(const struct evolution *evolution)

@@ -134,7 +134,8 @@ static uint64_t with_profile(const struct trace *trace, const struct description
 	OWNED(profile) profile = profile_new(machine);
 
 	for (size_t i = 0; i < LENGTH; i += ACCESS_BATCH)
-		profile->sink.take(&profile->sink, trace->accesses + i, ACCESS_BATCH, true, NULL);
+		profile->sink.take(&profile->sink, trace->accesses + i, ACCESS_BATCH, true,
+				   nullptr);
 	return sum_distances((uint64_t *)profile->reuses->data, profile->reuses->len);
 }
 
@@ -176,7 +177,7 @@ static struct trace list_walk(GRand *random)
 		NODE_SIZE = 48
 	};
 	struct trace trace = trace_new("list walk", NODES);
-	uint32_t order[NODES] = { 0 };
+	uint32_t order[NODES] = {};
 
 	for (uint32_t i = 0; i < NODES; i++) {
 		uint32_t other = g_rand_int_range(random, 0, i + 1);
@@ -192,7 +193,7 @@ static struct trace list_walk(GRand *random)
 	return trace;
 }
 
-static struct trace matrix_product(G_GNUC_UNUSED GRand *random)
+static struct trace matrix_product([[maybe_unused]] GRand *random)
 {
 	const size_t n = 170;
 	struct trace trace = trace_new("matrix product", 2 * n * n * sizeof(double) / LINE + 1);

@@ -57,7 +57,7 @@ static void retire(struct cpu *cpu, uint64_t instructions)
 {
 	pmu_retire(&cpu->pmu, instructions, cpu->user);
 	if (cpu->pmu.nmi_pending)
-		async_run_on_cpu(cpu->qemu, raise_nmi, NULL);
+		async_run_on_cpu(cpu->qemu, raise_nmi, nullptr);
 	cpu->pmu.nmi_pending = false;
 }
 
@@ -70,7 +70,7 @@ static void catch_up(struct cpu *cpu)
 	int64_t now;
 
 	icount_update(cpu->qemu);
-	current_cpu = NULL; /* QEMU tells a running CPU the count only in I/O instructions */
+	current_cpu = nullptr; /* QEMU tells a running CPU the count only in I/O instructions */
 	now = icount_get_raw();
 	current_cpu = cpu->qemu;
 
@@ -87,7 +87,8 @@ static void begin_instruction(struct cpu *cpu, uintptr_t caller)
 	catch_up(cpu);
 }
 
-static _Noreturn void end_instruction(struct cpu *cpu, struct qemu_registers *registers, bool valid)
+[[noreturn]] static void end_instruction(struct cpu *cpu, struct qemu_registers *registers,
+					 bool valid)
 {
 	if (!valid)
 		raise_exception_ra(registers, QEMU_GENERAL_PROTECTION, 0);
@@ -116,9 +117,9 @@ static void emulate_cpuid(struct cpu *cpu, struct qemu_registers *registers, uin
 	end_instruction(cpu, registers, true);
 }
 
-static _Noreturn void emulate_read(struct cpu *cpu, struct qemu_registers *registers,
-				   bool (*reader)(struct pmu *, uint32_t, uint64_t *),
-				   uintptr_t caller)
+[[noreturn]] static void emulate_read(struct cpu *cpu, struct qemu_registers *registers,
+				      bool (*reader)(struct pmu *, uint32_t, uint64_t *),
+				      uintptr_t caller)
 {
 	uint64_t value;
 	bool valid;
@@ -132,8 +133,8 @@ static _Noreturn void emulate_read(struct cpu *cpu, struct qemu_registers *regis
 	end_instruction(cpu, registers, valid);
 }
 
-static _Noreturn void emulate_wrmsr(struct cpu *cpu, struct qemu_registers *registers,
-				    uintptr_t caller)
+[[noreturn]] static void emulate_wrmsr(struct cpu *cpu, struct qemu_registers *registers,
+				       uintptr_t caller)
 {
 	uint64_t value = registers->rdx << 32 | (uint32_t)registers->rax;
 
@@ -162,7 +163,7 @@ static void intercept(struct qemu_registers *registers, uint32_t exit_code, uint
 static void note_ring(struct qemu_registers *registers)
 {
 	bool user = registers->hflags & QEMU_HFLAGS_RING;
-	struct cpu *cpu = current_cpu ? running_cpu() : NULL;
+	struct cpu *cpu = current_cpu ? running_cpu() : nullptr;
 
 	if (cpu && cpu->user != user) {
 		catch_up(cpu);
@@ -202,9 +203,9 @@ static const struct model *chosen_model(void)
 	fail_run("PMCBENCH_PMU names no model");
 }
 
-static __attribute__((constructor)) void install(void)
+[[gnu::constructor]] static void install(void)
 {
-	const struct qemu_version *version = qmp_query_version(NULL);
+	const struct qemu_version *version = qmp_query_version(nullptr);
 	const struct model *model = chosen_model();
 
 	if (version->number->major != QEMU_MAJOR || version->number->minor != QEMU_MINOR)

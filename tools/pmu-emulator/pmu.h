@@ -2,7 +2,6 @@
 /* One emulated CPU's performance counters. Nothing here knows QEMU, or the module's own code. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -114,4 +113,4 @@ uint64_t made_up_rate(uint64_t encoding);
 struct task selected_task(uint64_t select, uint64_t rate);
 struct msr energy_unit(void);
 struct msr energy(const struct pmu *pmu, unsigned int share);
-_Noreturn void fail_run(const char *reason);
+[[noreturn]] void fail_run(const char *reason);

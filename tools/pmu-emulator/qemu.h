@@ -2,7 +2,6 @@
 /* The little of QEMU 7.2's insides that the emulator uses. Its executable exports all of these. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define QEMU_MAJOR 7
@@ -30,10 +29,10 @@ struct qemu_registers {
 struct qemu_version {
 	struct {
 		int64_t major, minor, micro;
-	} * number;
+	} *number;
 };
 
-extern __thread struct qemu_cpu *current_cpu;
+extern thread_local struct qemu_cpu *current_cpu;
 
 struct qemu_version *qmp_query_version(void *error);
 struct qemu_cpu *qemu_get_cpu(int index);
@@ -43,8 +42,9 @@ int64_t icount_get_raw(void);
 
 /* @caller is the address in translated code that tells QEMU which guest instruction is meant. */
 bool cpu_restore_state(struct qemu_cpu *cpu, uintptr_t caller);
-_Noreturn void cpu_loop_exit(struct qemu_cpu *cpu);
-_Noreturn void raise_exception_ra(struct qemu_registers *registers, int vector, uintptr_t caller);
+[[noreturn]] void cpu_loop_exit(struct qemu_cpu *cpu);
+[[noreturn]] void raise_exception_ra(struct qemu_registers *registers, int vector,
+				     uintptr_t caller);
 
 void cpu_x86_cpuid(struct qemu_registers *registers, uint32_t leaf, uint32_t subleaf, uint32_t *eax,
 		   uint32_t *ebx, uint32_t *ecx, uint32_t *edx);

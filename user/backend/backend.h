@@ -26,7 +26,7 @@ struct backend {
 	const char *name;
 	unsigned int cpu;
 	struct counting_abilities abilities;
-	const char *conditions; /* for the record, such as SPEC_CTRL; interned; may be NULL */
+	const char *conditions; /* for the record, such as SPEC_CTRL; interned; may be null */
 
 	/* Runs the steps in order. Each image, population and script is uploaded once, by address.
 	 */

@@ -39,7 +39,7 @@ static bool is_prefix(uint8_t byte)
 
 static bool is_privileged(const struct pmc_fault *fault, const struct pmc_image *image)
 {
-	char bytes[LONGEST_INSTRUCTION + 4] = { 0 };
+	char bytes[LONGEST_INSTRUCTION + 4] = {};
 	const char *opcode = bytes;
 
 	if (fault->vector != VECTOR_GENERAL_PROTECTION ||

@@ -38,7 +38,7 @@ static const struct exception *find_exception(uint32_t vector)
 static void append_subject(GString *text, const struct pmc_fault *fault,
 			   const struct population *population)
 {
-	g_autofree char *row = NULL;
+	g_autofree char *row = nullptr;
 
 	if (fault->action == PMC_START) {
 		g_string_append(text, "the set-up");
@@ -75,7 +75,7 @@ static void append_place(GString *text, const struct pmc_fault *fault, const str
 {
 	/* INT3 is reported once it has retired. */
 	int64_t offset = fault->offset - (fault->vector == VECTOR_BREAKPOINT);
-	g_autofree char *place = NULL;
+	g_autofree char *place = nullptr;
 
 	if (offset < 0) {
 		g_string_append(text, "at no offset within its code");
@@ -89,7 +89,7 @@ char *fault_describe(const struct pmc_fault *fault, const struct image *image,
 		     const struct population *population)
 {
 	const struct exception *exception = find_exception(fault->vector);
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 
 	g_string_printf(text, "%s: ", image->name);
 	append_subject(text, fault, population);

@@ -102,7 +102,7 @@ static bool send_plan(const struct kernel_run *run, GError **error)
 	plan = kernel_link_request(kernel->link, PMC_COMMAND_PLAN);
 	nla_put_u32(plan, PMC_ATTRIBUTE_CPU, kernel->backend.cpu);
 	nla_put_u32(plan, PMC_ATTRIBUTE_ID, kernel->last_id);
-	return kernel_link_exchange(kernel->link, plan, NULL, error);
+	return kernel_link_exchange(kernel->link, plan, nullptr, error);
 }
 
 static bool ask(struct kernel_backend *kernel, enum pmc_command command,
@@ -149,7 +149,7 @@ static bool work_through_plan(void *argument, GError **error)
 	if (!send_plan(run, error))
 		return false;
 	do {
-		answer = (struct kernel_answer){ 0 };
+		answer = (struct kernel_answer){};
 		if (!ask(run->kernel, PMC_COMMAND_RUN, &answer, error) ||
 		    (answer.status.ready && !collect(run, answer.status.ready, error)) ||
 		    !run->sink->progress(run->sink, answer.status.operations, error))
@@ -171,7 +171,7 @@ static void kernel_forget(struct backend *backend)
 	struct kernel_backend *kernel = (struct kernel_backend *)backend;
 
 	/* This fails only where the module holds nothing of ours. */
-	ask(kernel, PMC_COMMAND_FORGET, NULL, NULL);
+	ask(kernel, PMC_COMMAND_FORGET, nullptr, nullptr);
 	g_hash_table_remove_all(kernel->uploads);
 	kernel->last_id = 0;
 }
@@ -191,8 +191,8 @@ static bool describe(void *argument, GError **error)
 	struct kernel_backend *kernel = argument;
 	struct backend *backend = &kernel->backend;
 	struct nl_msg *request = kernel_link_request(kernel->link, PMC_COMMAND_DESCRIBE);
-	struct kernel_answer answer = { 0 };
-	g_autofree char *conditions = NULL;
+	struct kernel_answer answer = {};
+	g_autofree char *conditions = nullptr;
 
 	nla_put_u32(request, PMC_ATTRIBUTE_CPU, backend->cpu);
 	if (!kernel_link_exchange(kernel->link, request, &answer, error))
@@ -200,7 +200,7 @@ static bool describe(void *argument, GError **error)
 	conditions = g_strdup_printf("SPEC_CTRL=%#x", answer.spec_ctrl);
 	backend->conditions = g_intern_string(conditions);
 	backend->abilities.pmu = answer.pmu;
-	backend->abilities.no_pmu_cause = *answer.no_pmu_cause ? answer.no_pmu_cause : NULL;
+	backend->abilities.no_pmu_cause = *answer.no_pmu_cause ? answer.no_pmu_cause : nullptr;
 	return true;
 }
 
@@ -215,10 +215,10 @@ struct backend *kernel_backend_open(unsigned int cpu, GError **error)
 			     .forget = kernel_forget,
 			     .close = kernel_close },
 		.link = kernel_link_open(error),
-		.uploads = g_hash_table_new(NULL, NULL),
+		.uploads = g_hash_table_new(nullptr, nullptr),
 	};
 	if (kernel->link && run_pinned(cpu, describe, kernel, error))
 		return &kernel->backend;
 	kernel_close(&kernel->backend);
-	return NULL;
+	return nullptr;
 }

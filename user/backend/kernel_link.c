@@ -25,9 +25,9 @@ struct exchange {
 
 static bool locked_down(void)
 {
-	g_autofree char *modes = NULL;
+	g_autofree char *modes = nullptr;
 
-	return g_file_get_contents("/sys/kernel/security/lockdown", &modes, NULL, NULL) &&
+	return g_file_get_contents("/sys/kernel/security/lockdown", &modes, nullptr, nullptr) &&
 	       !strstr(modes, "[none]");
 }
 
@@ -35,7 +35,7 @@ static bool explain_absence(GError **error)
 {
 	g_autofree char *module = resource_path("pmcbench.ko");
 	g_autofree char *loader = g_file_test(module, G_FILE_TEST_EXISTS)
-					  ? g_strconcat("insmod ", module, NULL)
+					  ? g_strconcat("insmod ", module, nullptr)
 					  : g_strdup("modprobe pmcbench");
 
 	if (locked_down())
@@ -58,9 +58,9 @@ static bool explain_absence(GError **error)
 /* An upgrade leaves the old module loaded. */
 static bool check_release(GError **error)
 {
-	g_autofree char *loaded = NULL;
+	g_autofree char *loaded = nullptr;
 
-	if (!g_file_get_contents("/sys/module/pmcbench/version", &loaded, NULL, NULL) ||
+	if (!g_file_get_contents("/sys/module/pmcbench/version", &loaded, nullptr, nullptr) ||
 	    !strcmp(g_strchomp(loaded), PMCBENCH_VERSION))
 		return true;
 	return fail(
@@ -91,7 +91,7 @@ struct kernel_link *kernel_link_open(GError **error)
 	OWNED(kernel_link) link = g_new0(struct kernel_link, 1);
 
 	link->socket = nl_socket_alloc();
-	return connect_link(link, error) ? g_steal_pointer(&link) : NULL;
+	return connect_link(link, error) ? g_steal_pointer(&link) : nullptr;
 }
 
 void kernel_link_free(struct kernel_link *link)
@@ -170,9 +170,9 @@ static void take_message(struct exchange *exchange, struct nlmsghdr *message)
 static int receive(struct kernel_link *link, struct exchange *exchange)
 {
 	while (!exchange->ended) {
-		g_autofree unsigned char *datagram = NULL;
+		g_autofree unsigned char *datagram = nullptr;
 		struct sockaddr_nl sender;
-		int left = nl_recv(link->socket, &sender, &datagram, NULL);
+		int left = nl_recv(link->socket, &sender, &datagram, nullptr);
 
 		if (left < 0)
 			return left;
@@ -233,7 +233,7 @@ bool kernel_link_upload(struct kernel_link *link, uint32_t id, const void *data,
 		nla_put_u64(request, PMC_ATTRIBUTE_OFFSET, offset);
 		nla_put(request, PMC_ATTRIBUTE_DATA, MIN(size - offset, PIECE_SIZE),
 			(const char *)data + offset);
-		if (!kernel_link_exchange(link, request, NULL, error))
+		if (!kernel_link_exchange(link, request, nullptr, error))
 			return false;
 	}
 	return true;

@@ -31,7 +31,7 @@ DEFINE_OWNED(kernel_link)
 /* A request, to which the caller adds the attributes. */
 struct nl_msg *kernel_link_request(const struct kernel_link *link, enum pmc_command command);
 
-/* Sends and frees @request. A refusal is an error in the module's own words. @answer may be NULL.
+/* Sends and frees @request. A refusal is an error in the module's own words. @answer may be null.
  */
 bool kernel_link_exchange(struct kernel_link *link, struct nl_msg *request,
 			  struct kernel_answer *answer, GError **error);

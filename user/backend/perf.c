@@ -37,7 +37,7 @@ static bool find_core_type(unsigned int cpu, uint32_t *type)
 		g_autofree char *cpus = sysfs_read(EVENT_SOURCES "/%s/cpus", names[i]);
 
 		if (number && (!cpus || cpu_list_has(cpus, cpu))) {
-			*type = strtoul(number, NULL, 10);
+			*type = strtoul(number, nullptr, 10);
 			return true;
 		}
 	}
@@ -89,7 +89,7 @@ static const char *describe_refusal(const struct perf_event_attr *event, bool wh
 		return "this kernel has no perf_event";
 	if (error_number == EMFILE)
 		return "too many files are open; raise 'ulimit -n'";
-	if (denied && setting && strtol(setting, NULL, 10) > needed)
+	if (denied && setting && strtol(setting, nullptr, 10) > needed)
 		return interned("kernel.perf_event_paranoid is %s; allow it with "
 				"'sudo sysctl kernel.perf_event_paranoid=%d'",
 				setting, needed);
@@ -120,7 +120,7 @@ const char *perf_denial(void)
 	if (file < 0)
 		return describe_refusal(&event, false, errno);
 	close(file);
-	return NULL;
+	return nullptr;
 }
 
 /* Whether a pinned group of these events gets its counters. */

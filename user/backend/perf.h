@@ -9,7 +9,7 @@
 /* Finds by trial how many counters perf gives this user on @cpu, beside those already pinned. */
 bool perf_abilities(unsigned int cpu, struct counting_abilities *abilities, GError **error);
 
-/* Why this user may not use perf_event at all, with the remedy; else NULL. */
+/* Why this user may not use perf_event at all, with the remedy; else null. */
 const char *perf_denial(void);
 
 /* The perf type of @cpu's own PMU; on a hybrid part each core type has one. */

@@ -55,7 +55,7 @@ static G_GNUC_PRINTF(4, 5) bool object(const struct referee *referee, size_t ind
 				       const char *format, ...)
 {
 	g_autofree char *row = population_locate(referee->population, index);
-	g_autofree char *complaint = NULL;
+	g_autofree char *complaint = nullptr;
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -67,7 +67,7 @@ static G_GNUC_PRINTF(4, 5) bool object(const struct referee *referee, size_t ind
 
 static bool object_to_acceptance(const struct referee *referee, size_t index, GError **error)
 {
-	g_autofree char *row = NULL;
+	g_autofree char *row = nullptr;
 	size_t cover = index - 1;
 
 	while (!covers(referee, cover, index) ||
@@ -125,7 +125,7 @@ static bool insert_in_tree(const struct referee *referee, struct pmc_boxtree *tr
 	return result >= 0 || fail(error, "not enough memory to check %s", referee->name);
 }
 
-static void add_member(void *context, const double *member G_GNUC_UNUSED, void *index)
+static void add_member(void *context, const double *member [[maybe_unused]], void *index)
 {
 	struct referee *referee = context;
 

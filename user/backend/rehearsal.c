@@ -67,7 +67,7 @@ static struct shared *make_report(const struct rehearsal_request *request, size_
 	size_t size = sizeof(struct runner_report), count = request->operations;
 
 	if (!check_memory(count, "the rehearsal", error))
-		return NULL;
+		return nullptr;
 	order->ticks = add_array(&size, count, sizeof(uint32_t));
 	if (request->costs) {
 		for (int cost = 0; cost < COUNTED_COSTS; cost++)
@@ -80,7 +80,7 @@ static struct shared *make_report(const struct rehearsal_request *request, size_
 		order->front_sizes = add_array(&size, archive_count, sizeof(size_t));
 	}
 	if (!check_memory(size + request->heap_limit, "the rehearsal", error))
-		return NULL;
+		return nullptr;
 	if (request->image->is_archive)
 		order->fronts =
 			add_array(&size, count, request->population->objectives * sizeof(double));
@@ -145,14 +145,14 @@ static bool run_in_runner(struct rehearser *rehearser, struct rehearsal *rehears
 		PLAIN_RUNNER,	  &step, { .rehearse = true }, points, .progress = show_progress,
 		.data = rehearser
 	};
-	OWNED(runner_process) process = NULL;
+	OWNED(runner_process) process = nullptr;
 
 	if (!points)
 		return false;
 	rehearsal->memory =
 		make_report(request, rehearsal->archive_count, &task.order.rehearsal, error);
 	task.report = rehearsal->memory;
-	process = task.report ? runner_start(&task, error) : NULL;
+	process = task.report ? runner_start(&task, error) : nullptr;
 	if (!process || !runner_await(process, error))
 		return false;
 	read_report(rehearsal, &task.order.rehearsal);
@@ -162,19 +162,19 @@ static bool run_in_runner(struct rehearser *rehearser, struct rehearsal *rehears
 struct rehearsal *rehearse(const struct rehearsal_request *request, struct observer *observer,
 			   GError **error)
 {
-	g_autofree char *activity = g_strconcat("rehearsing ", request->image->name, NULL);
+	g_autofree char *activity = g_strconcat("rehearsing ", request->image->name, nullptr);
 	struct rehearser rehearser = { request, observer, activity };
 	OWNED(rehearsal) rehearsal = g_new0(struct rehearsal, 1);
 
 	rehearsal->operations = request->operations;
 	if (!run_in_runner(&rehearser, rehearsal, error))
-		return NULL;
+		return nullptr;
 	if (request->image->is_archive) {
 		classify_results(rehearsal, request->population);
 		if (!request->image->built_in &&
 		    !referee_check(request->image->name, request->population, rehearsal, observer,
 				   error))
-			return NULL;
+			return nullptr;
 	}
 	return g_steal_pointer(&rehearsal);
 }

@@ -7,7 +7,7 @@
 
 struct rehearsal_request {
 	const struct image *image;
-	const struct population *population; /* NULL where the workload takes none */
+	const struct population *population; /* Null where the workload takes none */
 	uint64_t operations;		     /* at most the population's count */
 	uint64_t heap_limit;		     /* 0 for a default that suits this machine */
 	double timeout;			     /* seconds that one operation may take */
@@ -16,7 +16,7 @@ struct rehearsal_request {
 
 struct rehearsal {
 	uint64_t operations;
-	uint8_t *outcomes;	/* an enum outcome an operation; NULL unless it is an archive */
+	uint8_t *outcomes;	/* an enum outcome an operation; null unless it is an archive */
 	uint32_t *sizes;	/* after each operation; likewise */
 	uint32_t *ticks;	/* of each operation, saturating; for planning batches */
 	uint64_t *costs[COSTS]; /* of each operation */

@@ -39,7 +39,7 @@ static struct shared *write_order(const struct runner_task *task, GError **error
 	struct runner_order *order;
 
 	if (!shared)
-		return NULL;
+		return nullptr;
 	order = shared->memory;
 	*order = task->order;
 	order->parent = getpid();
@@ -58,17 +58,17 @@ static bool spawn(struct runner_process *process, int order, int socket, GError 
 	const struct runner_task *task = process->task;
 	const int sources[] = { order, task->points->file, task->report->file, socket };
 	g_autofree char *program = resource_path(task->program);
-	const char *arguments[] = { program, NULL };
+	const char *arguments[] = { program, nullptr };
 	/* The runner needs the thread's one rseq area, which glibc would take. */
 	g_auto(GStrv) environment =
 		g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES", "glibc.pthread.rseq=0", true);
 
 	/* These flags let GLib use posix_spawn(), which does not copy our page tables. */
 	if (g_spawn_async_with_pipes_and_fds(
-		    NULL, arguments, (const char *const *)environment,
-		    G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, -1, -1,
-		    -1, sources, targets, G_N_ELEMENTS(targets), &process->pid, NULL, NULL, NULL,
-		    error))
+		    nullptr, arguments, (const char *const *)environment,
+		    G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, nullptr, nullptr,
+		    -1, -1, -1, sources, targets, G_N_ELEMENTS(targets), &process->pid, nullptr,
+		    nullptr, nullptr, error))
 		return true;
 	g_prefix_error(error, "cannot start the runner, which belongs beside pmcctl: ");
 	return false;
@@ -96,7 +96,7 @@ struct runner_process *runner_start(const struct runner_task *task, GError **err
 
 	*process = (struct runner_process){ task, task->report->memory, .socket = -1 };
 	if (!connect_and_spawn(process, error))
-		return NULL;
+		return nullptr;
 	clock_getcpuclockid(process->pid, &process->clock);
 	return g_steal_pointer(&process);
 }
@@ -104,7 +104,7 @@ struct runner_process *runner_start(const struct runner_task *task, GError **err
 static void enforce_deadline(struct runner_process *process)
 {
 	uint64_t crossings = process->report->crossings;
-	struct timespec time = { 0 };
+	struct timespec time = {};
 	double now;
 
 	clock_gettime(process->clock, &time);

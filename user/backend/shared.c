@@ -13,7 +13,7 @@ uint64_t physical_memory(void)
 bool check_memory(uint64_t size, const char *purpose, GError **error)
 {
 	uint64_t limit = physical_memory() / 4 * 3;
-	g_autofree char *wanted = NULL, *allowed = NULL;
+	g_autofree char *wanted = nullptr, *allowed = nullptr;
 
 	if (size <= limit)
 		return true;
@@ -38,7 +38,7 @@ static struct shared *abandon(struct shared *shared, const char *purpose, GError
 	g_set_error(error, PMC_ERROR, ERROR_FAILED, "too little memory for %s: %s", purpose,
 		    g_strerror(errno));
 	shared_free(shared);
-	return NULL;
+	return nullptr;
 }
 
 struct shared *shared_new(size_t size, const char *purpose, GError **error)
@@ -48,7 +48,7 @@ struct shared *shared_new(size_t size, const char *purpose, GError **error)
 
 	if (shared->file < 0 || ftruncate(shared->file, size))
 		return abandon(shared, purpose, error);
-	memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared->file, 0);
+	memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared->file, 0);
 	if (memory == MAP_FAILED)
 		return abandon(shared, purpose, error);
 	shared->memory = memory;

@@ -14,7 +14,7 @@ struct shared {
 /* @purpose completes "too little memory for". */
 struct shared *shared_new(size_t size, const char *purpose, GError **error);
 
-/* The first @count points of @population, which may be NULL. Only the runner maps them. */
+/* The first @count points of @population, which may be null. Only the runner maps them. */
 struct shared *shared_points(const struct population *population, size_t count, GError **error);
 
 void shared_free(struct shared *shared);

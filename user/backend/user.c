@@ -144,7 +144,7 @@ static struct backend *open_with(const char *name, const char *program, unsigned
 	struct user_backend *user;
 
 	if (!perf_abilities(cpu, &abilities, error))
-		return NULL;
+		return nullptr;
 	user = g_new(struct user_backend, 1);
 	*user = (struct user_backend){
 		.backend = { .name = name,
@@ -174,5 +174,5 @@ struct backend *papi_backend_open(unsigned int cpu, GError **error)
 	g_set_error(error, PMC_ERROR, ERROR_FAILED,
 		    "this pmcctl was built without PAPI; install libpapi-dev and run make again, "
 		    "or use --backend user");
-	return NULL;
+	return nullptr;
 }

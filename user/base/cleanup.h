@@ -4,10 +4,10 @@
 
 /* Put this after the declaration of NAME_free(). */
 #define DEFINE_OWNED(name)                                                                         \
-	static inline __attribute__((unused)) void name##_release(struct name **owner)             \
+	[[maybe_unused]] static inline void name##_release(struct name **owner)                    \
 	{                                                                                          \
 		if (*owner)                                                                        \
 			name##_free(*owner);                                                       \
 	}
 
-#define OWNED(name) __attribute__((cleanup(name##_release))) struct name *
+#define OWNED(name) [[gnu::cleanup(name##_release)]] struct name *

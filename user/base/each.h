@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* A loop over a GPtrArray that holds no NULL. */
+/* A loop over a GPtrArray that holds no null. */
 #pragma once
 
 #include <glib.h>

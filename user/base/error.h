@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* How library code reports failure: it returns false or NULL and sets a GError. */
+/* How library code reports failure: it returns false or null and sets a GError. */
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define PMC_ERROR g_quark_from_static_string("pmcbench")
 

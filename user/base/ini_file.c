@@ -35,7 +35,7 @@ static char *next_line(char *buffer, int size, void *context)
 	size_t length;
 
 	if (!line)
-		return NULL;
+		return nullptr;
 	reading->line++;
 	g_strstrip(line);
 	if (*line == '[' && reading->with_headings)
@@ -48,7 +48,7 @@ static char *next_line(char *buffer, int size, void *context)
 }
 
 static int add_entry(void *context, const char *section, const char *key,
-		     const char *value G_GNUC_UNUSED)
+		     const char *value [[maybe_unused]])
 {
 	struct reading *reading = context;
 	struct ini_entry entry = { lower_case(section), lower_case(key),
@@ -62,20 +62,20 @@ static GArray *read_entries(const char *path, bool with_headings, GError **error
 {
 	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct ini_entry));
 	struct reading reading = { .with_headings = with_headings, .entries = entries };
-	g_autoptr(GError) cause = NULL;
-	g_autofree char *text = NULL;
-	g_autoptr(GString) plain = NULL;
+	g_autoptr(GError) cause = nullptr;
+	g_autofree char *text = nullptr;
+	g_autoptr(GString) plain = nullptr;
 	size_t size;
 	int bad_line;
 
 	if (!g_file_get_contents(path, &text, &size, &cause)) {
 		g_set_error_literal(error, PMC_ERROR, ERROR_INPUT, cause->message);
-		return NULL;
+		return nullptr;
 	}
 	if (strlen(text) != size) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT,
 			    "%s is UTF-16, or not text; save it as UTF-8", path);
-		return NULL;
+		return nullptr;
 	}
 	plain = g_string_new(text);
 	g_string_replace(plain, "\u00a0", " ", 0); /* as text pasted from a page has them */
@@ -87,7 +87,7 @@ static GArray *read_entries(const char *path, bool with_headings, GError **error
 	g_set_error(error, PMC_ERROR, ERROR_INPUT,
 		    "%s:%d: expected [SECTION], KEY = VALUE, or a comment that starts with #", path,
 		    bad_line);
-	return NULL;
+	return nullptr;
 }
 
 GArray *ini_file_read(const char *path, GError **error)
@@ -105,7 +105,7 @@ char *ini_strip_comment(const char *value)
 	const char *end = value;
 
 	while (*end && !(strchr("#;", *end) && (end == value || g_ascii_isspace(end[-1])))) {
-		const char *closing = strchr("\"'", *end) ? strchr(end + 1, *end) : NULL;
+		const char *closing = strchr("\"'", *end) ? strchr(end + 1, *end) : nullptr;
 
 		end = (closing ? closing : end) + 1;
 	}

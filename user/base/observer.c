@@ -3,7 +3,7 @@
 
 void observer_notice(struct observer *observer, const char *format, ...)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 	va_list arguments;
 
 	if (!observer)

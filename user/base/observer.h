@@ -10,7 +10,7 @@ struct observer {
 	bool (*progress)(struct observer *self, const char *activity, double done);
 };
 
-/* Both accept a NULL @observer. */
+/* Both accept a null @observer. */
 void observer_notice(struct observer *observer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Call it at least ten times a second; it fails with "interrupted" after Ctrl-C. */
 bool observer_progress(struct observer *observer, const char *activity, double done,

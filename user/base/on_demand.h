@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-/* NULL if it is not installed. It stays loaded. */
+/* Null if it is not installed. It stays loaded. */
 static inline void *on_demand_open(const char *soname)
 {
 	return dlopen(soname, RTLD_LAZY | RTLD_NODELETE);

@@ -4,11 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-bool option_flag(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *field,
+bool option_flag(const struct option_spec *option [[maybe_unused]], const char *text, void *field,
 		 GError **error)
 {
-	static const char *const yes[] = { "yes", "true", "on", "1", NULL };
-	static const char *const no[] = { "no", "false", "off", "0", NULL };
+	static const char *const yes[] = { "yes", "true", "on", "1", nullptr };
+	static const char *const no[] = { "no", "false", "off", "0", nullptr };
 	bool set = !text || g_strv_contains(yes, text);
 
 	if (!set && !g_strv_contains(no, text))
@@ -17,8 +17,8 @@ bool option_flag(const struct option_spec *option G_GNUC_UNUSED, const char *tex
 	return true;
 }
 
-bool option_text(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *field,
-		 GError **error G_GNUC_UNUSED)
+bool option_text(const struct option_spec *option [[maybe_unused]], const char *text, void *field,
+		 GError **error [[maybe_unused]])
 {
 	*(const char **)field = g_intern_string(text);
 	return true;
@@ -27,7 +27,8 @@ bool option_text(const struct option_spec *option G_GNUC_UNUSED, const char *tex
 bool option_list(const struct option_spec *option, const char *text, void *field, GError **error)
 {
 	const char *earlier = *(const char **)field;
-	g_autofree char *lines = earlier ? g_strconcat(earlier, "\n", text, NULL) : g_strdup(text);
+	g_autofree char *lines =
+		earlier ? g_strconcat(earlier, "\n", text, nullptr) : g_strdup(text);
 
 	return option_text(option, lines, field, error);
 }
@@ -36,7 +37,7 @@ bool option_count(const struct option_spec *option, const char *text, void *fiel
 {
 	uint64_t max = option->max ? option->max : UINT64_MAX;
 
-	if (g_ascii_string_to_unsigned(text, 10, option->min, max, field, NULL))
+	if (g_ascii_string_to_unsigned(text, 10, option->min, max, field, nullptr))
 		return true;
 	if (!option->max)
 		return reject(error, "'%s' is not a whole number of %lu or more", text,
@@ -44,7 +45,7 @@ bool option_count(const struct option_spec *option, const char *text, void *fiel
 	return reject(error, "'%s' is not a whole number from %lu to %lu", text, option->min, max);
 }
 
-bool option_size(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *field,
+bool option_size(const struct option_spec *option [[maybe_unused]], const char *text, void *field,
 		 GError **error)
 {
 	static const char *const units[][4] = {
@@ -65,7 +66,7 @@ bool option_size(const struct option_spec *option G_GNUC_UNUSED, const char *tex
 	return reject(error, "'%s' is not a size such as 4096, 32K, 64M or 2G", text);
 }
 
-bool option_real(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *field,
+bool option_real(const struct option_spec *option [[maybe_unused]], const char *text, void *field,
 		 GError **error)
 {
 	char *end;
@@ -95,7 +96,7 @@ const struct option_spec *option_find(const struct option_spec *table, const cha
 	for (; table->name; table++)
 		if (!strcmp(table->name, name))
 			return table;
-	return NULL;
+	return nullptr;
 }
 
 bool option_set(const struct option_spec *option, const char *text, void *target, GError **error)

@@ -16,7 +16,7 @@ typedef bool option_parser(const struct option_spec *option, const char *text, v
 /* A table of these ends with an empty entry. */
 struct option_spec {
 	const char *name;
-	const char *value; /* as help shows it; NULL for a flag; "a|b" for option_choice */
+	const char *value; /* as help shows it; null for a flag; "a|b" for option_choice */
 	const char *help;
 	option_parser *parse;
 	size_t offset;	   /* of the field in the table's struct */
@@ -27,7 +27,7 @@ struct option_spec {
 /* An option as the user typed it. */
 struct given_option {
 	const struct option_spec *spec;
-	const char *text; /* NULL for a bare flag */
+	const char *text; /* Null for a bare flag */
 };
 
 option_parser option_flag;   /* bool */
@@ -40,5 +40,5 @@ option_parser option_choice; /* an enum: the word's position in ->value */
 
 const struct option_spec *option_find(const struct option_spec *table, const char *name);
 
-/* Sets @option in the struct at @target. @text is NULL for a bare flag. */
+/* Sets @option in the struct at @target. @text is null for a bare flag. */
 bool option_set(const struct option_spec *option, const char *text, void *target, GError **error);

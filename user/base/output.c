@@ -27,14 +27,14 @@ static char *follow_links(const char *path)
 	char *current = g_strdup(path);
 
 	for (int depth = 0; depth < MAX_LINKS; depth++) {
-		g_autofree char *link = g_file_read_link(current, NULL);
+		g_autofree char *link = g_file_read_link(current, nullptr);
 		g_autofree char *folder = g_path_get_dirname(current);
 
 		if (!link)
 			break;
 		g_free(current);
 		current = g_path_is_absolute(link) ? g_strdup(link)
-						   : g_build_filename(folder, link, NULL);
+						   : g_build_filename(folder, link, nullptr);
 	}
 	return current;
 }
@@ -58,7 +58,7 @@ static FILE *open_replacement(struct output *output, const struct stat *existing
 				  DEFFILEMODE);
 	}
 	if (descriptor < 0)
-		return NULL;
+		return nullptr;
 	/* Only root may keep another's ownership, and FAT has no modes: neither is a failure. */
 	if (existing) {
 		(void)!fchown(descriptor, existing->st_uid, existing->st_gid);
@@ -75,15 +75,15 @@ static FILE *open_stream(struct output *output)
 	if (!strcmp(output->path, "-") || (exists && is_behind(stdout, &file)))
 		return stdout;
 	if (!exists && (errno != ENOENT || !*output->path))
-		return NULL;
+		return nullptr;
 	if (exists && is_behind(stderr, &file))
 		return stderr;
 	if (exists && !S_ISREG(file.st_mode))
 		return fopen(output->path, "we");
 	if (exists && access(output->path, W_OK))
-		return NULL;
+		return nullptr;
 	output->target = follow_links(output->path);
-	return open_replacement(output, exists ? &file : NULL);
+	return open_replacement(output, exists ? &file : nullptr);
 }
 
 struct output *output_open(const char *path, GError **error)
@@ -97,7 +97,7 @@ struct output *output_open(const char *path, GError **error)
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "cannot write '%s': %s", path,
 		    g_strerror(errno));
 	output_free(output);
-	return NULL;
+	return nullptr;
 }
 
 static bool replace_target(struct output *output)
@@ -157,8 +157,8 @@ bool output_spares(const char *path, const char *input, GError **error)
 
 static bool same_place(const char *a, const char *b)
 {
-	g_autofree char *first = g_canonicalize_filename(a, NULL);
-	g_autofree char *second = g_canonicalize_filename(b, NULL);
+	g_autofree char *first = g_canonicalize_filename(a, nullptr);
+	g_autofree char *second = g_canonicalize_filename(b, nullptr);
 
 	return same_regular_file(a, b) ||
 	       (!strcmp(first, second) && !g_file_test(a, G_FILE_TEST_EXISTS));

@@ -10,8 +10,8 @@
 struct output {
 	FILE *stream;
 	char *path;	 /* as the user gave it */
-	char *target;	 /* the file to replace, links followed; NULL for a pipe or a device */
-	char *temporary; /* the stream's name until then; NULL while it has none */
+	char *target;	 /* the file to replace, links followed; null for a pipe or a device */
+	char *temporary; /* the stream's name until then; null while it has none */
 };
 
 /*
@@ -29,8 +29,8 @@ DEFINE_OWNED(output)
 
 bool same_regular_file(const char *a, const char *b);
 
-/* Refuses an output @path that would replace the file @input. Either may be NULL. */
+/* Refuses an output @path that would replace the file @input. Either may be null. */
 bool output_spares(const char *path, const char *input, GError **error);
 
-/* Refuses two outputs that would go to one file. Either may be NULL. */
+/* Refuses two outputs that would go to one file. Either may be null. */
 bool outputs_differ(const char *a, const char *b, GError **error);

@@ -6,8 +6,8 @@
 char *resource_path(const char *name)
 {
 	const char *chosen = g_getenv("PMCCTL_RESOURCES");
-	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *program = g_file_read_link("/proc/self/exe", nullptr);
 	g_autofree char *folder = g_path_get_dirname(program ? program : ".");
 
-	return g_build_filename(chosen && *chosen ? chosen : folder, name, NULL);
+	return g_build_filename(chosen && *chosen ? chosen : folder, name, nullptr);
 }

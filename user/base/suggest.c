@@ -38,7 +38,7 @@ void suggestion_offer(struct suggestion *suggestion, const char *name)
 
 const char *suggestion_text(const struct suggestion *suggestion)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
 	if (!suggestion->best)
 		return "";

@@ -8,7 +8,7 @@
 #define GUTTER 2
 
 struct cell {
-	char *text; /* NULL for a number */
+	char *text; /* Null for a number */
 	double number, high;
 	bool is_range; /* from ->number to ->high */
 };
@@ -51,7 +51,7 @@ void table_column(struct table *table, const char *heading, bool numeric)
 
 void table_cell(struct table *table, const char *format, ...)
 {
-	struct cell cell = { 0 };
+	struct cell cell = {};
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -133,7 +133,7 @@ static void print_field(const struct table *table, size_t index, FILE *stream)
 {
 	const struct cell *cell = &g_array_index(table->cells, struct cell, index);
 	size_t columns = table->numeric->len;
-	g_autofree char *text = cell->text ? text_csv(cell->text) : NULL;
+	g_autofree char *text = cell->text ? text_csv(cell->text) : nullptr;
 
 	if (cell->is_range)
 		fprintf(stream, "%s,%s", exact(cell->number).text, exact(cell->high).text);

@@ -2,7 +2,6 @@
 #include "user/base/text.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -44,7 +43,7 @@ struct numeral exact(double value)
 
 const char *interned(const char *format, ...)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -97,7 +96,7 @@ char *text_latex(const char *text)
 		['{'] = "\\{",
 		['}'] = "\\}",
 	};
-	GString *escaped = g_string_new(NULL);
+	GString *escaped = g_string_new(nullptr);
 
 	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
 		if (spelled[*c])

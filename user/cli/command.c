@@ -37,7 +37,7 @@ static void parser_clear(struct parser *parser)
 static void parser_add(struct parser *parser, const struct option_spec *spec, void *target)
 {
 	struct bound_option bound = { spec, target };
-	struct option name = { spec->name, spec->value ? required_argument : no_argument, NULL,
+	struct option name = { spec->name, spec->value ? required_argument : no_argument, nullptr,
 			       spec->letter ? spec->letter
 					    : FIRST_LONG_OPTION + (int)parser->bound->len };
 
@@ -91,7 +91,7 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 {
 	static const struct option_spec help_option = { "help", .parse = option_flag,
 							.letter = 'h' };
-	struct parser parser __attribute__((cleanup(parser_clear))) = {
+	struct parser parser [[gnu::cleanup(parser_clear)]] = {
 		g_array_new(true, true, sizeof(struct option)),
 		g_array_new(false, false, sizeof(struct bound_option)),
 		g_string_new(":"),
@@ -106,7 +106,7 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 		for (const struct option_spec *spec = group->options; spec->name; spec++)
 			parser_add(&parser, spec, (char *)invocation->settings + group->offset);
 	while ((found = getopt_long(argc, argv, parser.letters->str, (void *)parser.names->data,
-				    NULL)) != -1)
+				    nullptr)) != -1)
 		if (!parser_apply(&parser, found, argv, error))
 			return false;
 	if (wants_help) {
@@ -125,7 +125,7 @@ static bool parse_and_run(const struct command *command, int argc, char **argv,
 int command_execute(const struct command *command, int argc, char **argv)
 {
 	g_autofree void *settings = g_malloc0(command->settings_size);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(GArray) given = g_array_new(false, false, sizeof(struct given_option));
 	struct terminal terminal;
 	struct invocation invocation = { .settings = settings,
@@ -174,5 +174,5 @@ const struct command *command_find(const char *name, GError **error)
 	}
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown command '%s'%s", name,
 		    suggestion.best ? suggestion_text(&suggestion) : "; see 'pmcctl --help'");
-	return NULL;
+	return nullptr;
 }

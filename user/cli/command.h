@@ -14,7 +14,7 @@ struct option_group {
 
 struct invocation {
 	void *settings;	 /* zeroed, then filled from the options */
-	char **operands; /* NULL-terminated; includes all that follows "--" */
+	char **operands; /* Null-terminated; includes all that follows "--" */
 	size_t operand_count;
 	bool has_dashes; /* a "--" was given */
 	GArray *given;	 /* of struct given_option, in order */
@@ -28,7 +28,7 @@ struct command {
 	const char *operands; /* as the usage line shows them */
 	const char *summary;
 	const char *examples;		   /* one command a line */
-	const struct option_group *groups; /* ends with an empty entry; may be NULL */
+	const struct option_group *groups; /* ends with an empty entry; may be null */
 	size_t settings_size;
 	bool runs_program; /* what follows "--" is a command, so no operand may precede it */
 	bool (*run)(struct invocation *invocation, GError **error);

@@ -41,15 +41,15 @@ static bool compare(struct invocation *invocation, GError **error)
 	const struct compare_settings *settings = invocation->settings;
 	struct regression_options options = { settings->event,
 					      settings->has_threshold ? settings->threshold : NAN };
-	OWNED(regressions) found = NULL;
-	OWNED(store) old = NULL;
-	OWNED(store) new = NULL;
+	OWNED(regressions) found = nullptr;
+	OWNED(store) old = nullptr;
+	OWNED(store) new = nullptr;
 
 	if (invocation->operand_count != 2)
 		return reject(error, "name two results files: pmcctl compare OLD NEW");
 	old = store_open(invocation->operands[0], STORE_READ, error);
-	new = old ? store_open(invocation->operands[1], STORE_READ, error) : NULL;
-	found = new ? regressions_between(old, new, &options, error) : NULL;
+	new = old ? store_open(invocation->operands[1], STORE_READ, error) : nullptr;
+	found = new ? regressions_between(old, new, &options, error) : nullptr;
 	if (!found)
 		return false;
 	(settings->format == AS_CSV ? table_print_csv : table_print)(found->table, stdout);

@@ -53,19 +53,20 @@ static void offer_cpus(struct word word)
 		offer(word, cpus_name(i));
 }
 
-static void offer_native_event(const char *name, const char *description G_GNUC_UNUSED, void *word)
+static void offer_native_event(const char *name, const char *description [[maybe_unused]],
+			       void *word)
 {
 	offer(*(struct word *)word, name);
 }
 
 static void offer_native_events(struct word word)
 {
-	OWNED(catalogue) catalogue = NULL;
+	OWNED(catalogue) catalogue = nullptr;
 	struct pmc_pmu pmu;
 	unsigned int cpu;
 
-	if (machine_choose_cpu(NULL, &cpu, NULL) && machine_read_pmu(cpu, &pmu, NULL) &&
-	    (catalogue = catalogue_new(&pmu, NULL, NULL)))
+	if (machine_choose_cpu(nullptr, &cpu, nullptr) && machine_read_pmu(cpu, &pmu, nullptr) &&
+	    (catalogue = catalogue_new(&pmu, nullptr, nullptr)))
 		catalogue_each_native(catalogue, offer_native_event, &word);
 }
 
@@ -107,7 +108,7 @@ static void offer_by_syntax(struct word word, const char *syntax)
 
 static void offer_optimisers(struct word word)
 {
-	offer_by_syntax(word, command_find("evolve", NULL)->operands);
+	offer_by_syntax(word, command_find("evolve", nullptr)->operands);
 }
 
 /* What the option or the command called @name takes. */
@@ -136,7 +137,7 @@ static void offer_options(struct word word, const struct command *command)
 {
 	for (const struct option_group *group = command->groups; group && group->options; group++) {
 		for (const struct option_spec *option = group->options; option->name; option++) {
-			g_autofree char *name = g_strconcat("--", option->name, NULL);
+			g_autofree char *name = g_strconcat("--", option->name, nullptr);
 
 			offer(word, name);
 		}
@@ -149,14 +150,14 @@ static const struct option_spec *option_with_value(const struct command *command
 {
 	for (const struct option_group *group = command->groups; group && group->options; group++) {
 		for (const struct option_spec *option = group->options; option->name; option++) {
-			g_autofree char *name = g_strconcat("--", option->name, NULL);
+			g_autofree char *name = g_strconcat("--", option->name, nullptr);
 			const char letter[] = { '-', option->letter, '\0' };
 
 			if (!strcmp(typed, name) || (option->letter && !strcmp(typed, letter)))
-				return option->value ? option : NULL;
+				return option->value ? option : nullptr;
 		}
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void complete_argument(const struct command *command, const char *previous, struct word word)
@@ -196,7 +197,7 @@ void completion_print(char *const *words, size_t count)
 			return;
 		}
 	}
-	command = command_find(words[0], NULL);
+	command = command_find(words[0], nullptr);
 	if (command)
 		complete_argument(command, words[count - 2], word);
 }

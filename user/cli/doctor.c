@@ -17,7 +17,7 @@ static const struct option_spec doctor_options[] = {
 static bool doctor(struct invocation *invocation, GError **error)
 {
 	const struct doctor_settings *settings = invocation->settings;
-	g_autoptr(GArray) findings = NULL;
+	g_autoptr(GArray) findings = nullptr;
 	unsigned int cpu;
 
 	if (invocation->operand_count)

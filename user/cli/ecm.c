@@ -18,7 +18,7 @@ static const struct option_spec model_options[] = {
 
 static bool predict(struct invocation *invocation, GError **error)
 {
-	static const char *const streaming[] = { "load", "copy", "triad", "schoenauer", NULL };
+	static const char *const streaming[] = { "load", "copy", "triad", "schoenauer", nullptr };
 
 	return modelling_run(&ecm_model, streaming, invocation, error);
 }

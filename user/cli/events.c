@@ -19,7 +19,7 @@ static const struct option_spec events_options[] = {
 	  FIELD(cpu) },
 	{ "events-file", "FILE", "More event names, from a perfmon JSON file", option_text,
 	  FIELD(events_file) },
-	{ "search", NULL, "Search even for a word that is a name; with no word, list everything",
+	{ "search", nullptr, "Search even for a word that is a name; with no word, list everything",
 	  option_flag, FIELD(search) },
 	{ 0 },
 };

@@ -5,7 +5,7 @@
 static bool evolve(struct invocation *invocation, GError **error)
 {
 	struct population_source *source = invocation->settings;
-	OWNED(population) population = NULL;
+	OWNED(population) population = nullptr;
 
 	if (invocation->operand_count != 1)
 		return reject(error, "name one optimiser: nsga2, moead, ihs, gde3 or sphere");
@@ -28,7 +28,7 @@ static bool evolve(struct invocation *invocation, GError **error)
 	return true;
 }
 
-static const struct option_group groups[] = { { "Options", evolution_options }, { NULL } };
+static const struct option_group groups[] = { { "Options", evolution_options }, { nullptr } };
 
 static const struct command evolve_definition = {
 	.name = "evolve",

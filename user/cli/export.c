@@ -24,8 +24,8 @@ static bool export(struct invocation *invocation, GError **error)
 {
 	const struct export_settings *settings = invocation->settings;
 	struct observer *observer = invocation->observer;
-	OWNED(output) samples = NULL;
-	OWNED(store) store = NULL;
+	OWNED(output) samples = nullptr;
+	OWNED(store) store = nullptr;
 
 	if (invocation->operand_count != 1)
 		return reject(error, "name one results file: pmcctl export RESULTS");

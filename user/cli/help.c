@@ -61,9 +61,9 @@ struct help_settings {
 };
 
 static const struct option_spec help_options[] = {
-	{ "man", NULL, "Print the manual page instead, in roff", option_flag,
+	{ "man", nullptr, "Print the manual page instead, in roff", option_flag,
 	  offsetof(struct help_settings, man) },
-	{ "complete", NULL, "For shells: list what the last word after -- could become",
+	{ "complete", nullptr, "For shells: list what the last word after -- could become",
 	  option_flag, offsetof(struct help_settings, complete) },
 	{ 0 },
 };
@@ -71,7 +71,7 @@ static const struct option_spec help_options[] = {
 static bool help(struct invocation *invocation, GError **error)
 {
 	const struct help_settings *settings = invocation->settings;
-	const struct command *command = NULL;
+	const struct command *command = nullptr;
 
 	if (settings->complete) {
 		completion_print(invocation->operands, invocation->operand_count);

@@ -14,7 +14,7 @@ static void record_options(struct job *job, const GArray *given)
 {
 	for (size_t i = 0; i < given->len; i++) {
 		const struct given_option *option = &g_array_index(given, struct given_option, i);
-		const struct option_spec *own = job_find_option(option->spec->name, NULL);
+		const struct option_spec *own = job_find_option(option->spec->name, nullptr);
 
 		if (own && !g_strcmp0(own->value, option->spec->value))
 			job_record(job, own->name, option->text);
@@ -23,7 +23,7 @@ static void record_options(struct job *job, const GArray *given)
 
 GArray *jobs_named(const struct invocation *invocation, const struct job *shared)
 {
-	static const char *const usual[] = { "list", "quadtree1", NULL };
+	static const char *const usual[] = { "list", "quadtree1", nullptr };
 	const char *const *names = (const char *const *)invocation->operands;
 	GArray *jobs = g_array_new(false, false, sizeof(struct job));
 	struct job job = *shared;

@@ -11,5 +11,5 @@
  */
 GArray *jobs_named(const struct invocation *invocation, const struct job *shared);
 
-/* Refuses an output @path, which may be NULL, that would replace a file which @jobs read. */
+/* Refuses an output @path, which may be null, that would replace a file which @jobs read. */
 bool jobs_spared(const GArray *jobs, const char *path, GError **error);

@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	const struct command *command;
 
 	if (argc < 2) {

@@ -4,5 +4,5 @@
 
 #include "user/cli/command.h"
 
-/* The page of @command, or of pmcctl itself for NULL. */
+/* The page of @command, or of pmcctl itself for null. */
 void manual_print(const struct command *command);

@@ -15,7 +15,7 @@ static const struct option_spec merge_options[] = {
 static bool merge(struct invocation *invocation, GError **error)
 {
 	const struct merge_settings *settings = invocation->settings;
-	OWNED(store) store = NULL;
+	OWNED(store) store = nullptr;
 	size_t added;
 
 	if (!invocation->operand_count || !settings->output)

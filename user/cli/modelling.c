@@ -100,9 +100,9 @@ bool modelling_run(const struct model *model, const char *const *usual,
 	struct modelling_settings *settings = invocation->settings;
 	struct model_request *request = &settings->request;
 	g_autoptr(GArray) jobs = choose_jobs(invocation, usual);
-	OWNED(output) description = NULL;
-	OWNED(target) target = NULL;
-	OWNED(store) store = NULL;
+	OWNED(output) description = nullptr;
+	OWNED(target) target = nullptr;
+	OWNED(store) store = nullptr;
 
 	request->jobs = (const struct job *)jobs->data;
 	request->job_count = jobs->len;

@@ -19,6 +19,6 @@ struct modelling_settings {
 extern const struct option_spec modelling_machine_options[], modelling_timing_options[],
 	modelling_output_options[];
 
-/* @usual, which ends with NULL, is the workloads where neither one nor a population is given. */
+/* @usual, which ends with null, is the workloads where neither one nor a population is given. */
 bool modelling_run(const struct model *model, const char *const *usual,
 		   struct invocation *invocation, GError **error);

@@ -34,10 +34,10 @@ static bool report(struct invocation *invocation, GError **error)
 {
 	const struct report_settings *settings = invocation->settings;
 	const char *path = invocation->operands[0];
-	g_autofree char *name = NULL;
-	OWNED(output) output = NULL;
-	OWNED(store) store = NULL;
-	OWNED(page) page = NULL;
+	g_autofree char *name = nullptr;
+	OWNED(output) output = nullptr;
+	OWNED(store) store = nullptr;
+	OWNED(page) page = nullptr;
 
 	if (invocation->operand_count != 1 || !settings->output)
 		return reject(

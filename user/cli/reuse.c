@@ -26,14 +26,15 @@ static const struct option_spec machine_options[] = {
 	  option_list, FIELD(request.what_ifs) },
 	{ "line-size", "BYTES", "The size of a cache line (the machine's)", option_size,
 	  FIELD(request.line) },
-	{ "describe", NULL, "Only print the machine's description", option_flag, FIELD(describe) },
+	{ "describe", nullptr, "Only print the machine's description", option_flag,
+	  FIELD(describe) },
 	{},
 };
 
 static const struct option_spec source_options[] = {
 	{ "trace", "FILE", "Analyse hexadecimal addresses, one a line; - is standard input",
 	  option_text, FIELD(request.trace) },
-	{ "estimate", NULL, "Also estimate distances from misses that perf record samples",
+	{ "estimate", nullptr, "Also estimate distances from misses that perf record samples",
 	  option_flag, FIELD(request.estimate) },
 	{ "sample-event", "EVENT", "What it samples, in perf's syntax (L1 misses, by PEBS or IBS)",
 	  option_text, FIELD(request.event) },
@@ -67,7 +68,7 @@ static bool choose_source(struct reuse_settings *settings, const GArray *jobs, b
 	request->jobs = (const struct job *)jobs->data;
 	request->job_count = has_jobs ? jobs->len : 0;
 	request->cpu = settings->job.cpu;
-	request->estimate |= request->event != NULL;
+	request->estimate |= request->event != nullptr;
 	request->distances_only = request->trace && request->sizes && !request->machine &&
 				  !request->what_ifs && !settings->results;
 	if (request->trace && (named || request->perf_data))
@@ -105,7 +106,7 @@ static bool spares_inputs(const char *path, const struct reuse_request *request,
 
 static void print_findings(const json_t *document, enum summary_format format)
 {
-	OWNED(table) table = format == FORMAT_CSV ? tables_main(document) : NULL;
+	OWNED(table) table = format == FORMAT_CSV ? tables_main(document) : nullptr;
 	bool started = false;
 
 	if (format == FORMAT_JSON) {
@@ -150,9 +151,9 @@ static bool analyse(struct invocation *invocation, GError **error)
 	struct reuse_settings *settings = invocation->settings;
 	struct reuse_request *request = &settings->request;
 	g_autoptr(GArray) jobs = jobs_named(invocation, &settings->job);
-	OWNED(output) samples = NULL;
-	OWNED(store) store = NULL;
-	json_auto_t *document = NULL;
+	OWNED(output) samples = nullptr;
+	OWNED(store) store = nullptr;
+	json_auto_t *document = nullptr;
 
 	if (!choose_source(settings, jobs, invocation->operand_count || settings->job.build.snippet,
 			   error))
@@ -165,7 +166,7 @@ static bool analyse(struct invocation *invocation, GError **error)
 	    (settings->samples && !(samples = output_open(settings->samples, error))) ||
 	    (settings->results && !(store = store_open(settings->results, STORE_WRITE, error))))
 		return false;
-	request->samples = samples ? samples->stream : NULL;
+	request->samples = samples ? samples->stream : nullptr;
 	document = reuse_analyse(request, invocation->observer, error);
 	if (!document)
 		return false;

@@ -3,14 +3,14 @@
 #include "user/model/trace/specimen.h"
 
 static const struct option_spec model_options[] = {
-	{ "counters", NULL, "Count flops and cache traffic, as far as the PMU can (trace them)",
+	{ "counters", nullptr, "Count flops and cache traffic, as far as the PMU can (trace them)",
 	  option_flag, MODELLING(request.counters) },
 	{},
 };
 
 static bool place(struct invocation *invocation, GError **error)
 {
-	static const char *const none[] = { NULL };
+	static const char *const none[] = { nullptr };
 
 	return modelling_run(&roofline_model, none, invocation, error);
 }

@@ -25,7 +25,7 @@ static const struct option_spec output_options[] = {
 	  FIELD(front) },
 	{ "output", "FILE", "Add the run to this results file", option_text, FIELD(results),
 	  .letter = 'o' },
-	{ "prepare", NULL, "Only compile the workloads, into the cache", option_flag,
+	{ "prepare", nullptr, "Only compile the workloads, into the cache", option_flag,
 	  FIELD(prepare) },
 	{ 0 },
 };
@@ -73,7 +73,7 @@ static bool assign_front(struct run *run, struct bench *bench, const struct run_
 					 error))
 			return false;
 		if (is_archive) {
-			run->trials[i].front = run->front ? run->front->stream : NULL;
+			run->trials[i].front = run->front ? run->front->stream : nullptr;
 			return true;
 		}
 	}
@@ -122,7 +122,7 @@ static bool print_summary(const struct run *run, enum summary_format format, GEr
 
 static bool write_samples(const struct run *run, struct observer *observer, GError **error)
 {
-	OWNED(samples_csv) csv = samples_csv_new(run->samples->stream, NULL, NULL);
+	OWNED(samples_csv) csv = samples_csv_new(run->samples->stream, nullptr, nullptr);
 
 	for (size_t i = 0; i < run->count; i++) {
 		samples_csv_add(csv, run->trials[i].measurement);
@@ -138,7 +138,7 @@ static bool store_results(const struct run *run, GError **error)
 	if (!store_begin(run->store, error))
 		return false;
 	for (size_t i = 0; i < run->count; i++)
-		if (!store_add(run->store, run->trials[i].measurement, NULL, error))
+		if (!store_add(run->store, run->trials[i].measurement, nullptr, error))
 			return false;
 	return store_commit(run->store, error);
 }
@@ -155,7 +155,7 @@ static bool prepare(const struct run *run, struct bench *bench, GError **error)
 static bool run_workloads(struct invocation *invocation, GError **error)
 {
 	struct run_settings *settings = invocation->settings;
-	struct run run __attribute__((cleanup(run_clear))) = { 0 };
+	struct run run [[gnu::cleanup(run_clear)]] = {};
 	OWNED(bench) bench = bench_new(BENCH_STOP, invocation->observer);
 
 	add_trials(&run, invocation, &settings->job);

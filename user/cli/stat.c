@@ -29,7 +29,7 @@ static const struct option_spec output_options[] = {
 /* Standard error has no buffer, and would take a system call for each cell. */
 static void print_at_once(const json_t *result, enum summary_format format, FILE *stream)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 	size_t size;
 	FILE *memory = open_memstream(&text, &size);
 
@@ -43,11 +43,11 @@ static bool count_and_show(struct invocation *invocation, FILE *stream, struct s
 			   GError **error)
 {
 	struct stat_settings *settings = invocation->settings;
-	g_autoptr(GPtrArray) remarks = NULL;
-	json_auto_t *result = NULL;
+	g_autoptr(GPtrArray) remarks = nullptr;
+	json_auto_t *result = nullptr;
 	struct machine machine;
 
-	settings->request.command = invocation->operand_count ? invocation->operands : NULL;
+	settings->request.command = invocation->operand_count ? invocation->operands : nullptr;
 	settings->request.divert_output = stream == stdout;
 	machine_describe(&machine, sched_getcpu());
 	result = stat_count(&settings->request, &machine, invocation->observer, error);
@@ -67,8 +67,8 @@ static bool count_and_show(struct invocation *invocation, FILE *stream, struct s
 static bool run_stat(struct invocation *invocation, GError **error)
 {
 	const struct stat_settings *settings = invocation->settings;
-	OWNED(output) summary = NULL;
-	OWNED(store) store = NULL;
+	OWNED(output) summary = nullptr;
+	OWNED(store) store = nullptr;
 
 	if (!output_spares(settings->summary, settings->results, error))
 		return false;

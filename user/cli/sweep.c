@@ -14,9 +14,9 @@ static const struct option_spec sweep_options[] = {
 	{ "output", "RESULTS", "The results file; points that it holds are not measured again",
 	  option_text, FIELD(results), .letter = 'o' },
 	{ "shard", "I/N", "Take only the Ith of N shares, from 1", option_shard, FIELD(shard) },
-	{ "dry-run", NULL, "Check the file and list its points", option_flag, FIELD(dry_run),
+	{ "dry-run", nullptr, "Check the file and list its points", option_flag, FIELD(dry_run),
 	  .letter = 'n' },
-	{ "prepare", NULL, "Only compile the workloads, into the cache", option_flag,
+	{ "prepare", nullptr, "Only compile the workloads, into the cache", option_flag,
 	  FIELD(prepare) },
 	{ 0 },
 };
@@ -24,8 +24,8 @@ static const struct option_spec sweep_options[] = {
 static bool run_sweep(struct invocation *invocation, GError **error)
 {
 	const struct sweep_settings *settings = invocation->settings;
-	OWNED(sweep) sweep = NULL;
-	OWNED(store) store = NULL;
+	OWNED(sweep) sweep = nullptr;
+	OWNED(store) store = nullptr;
 
 	if (invocation->operand_count != 1)
 		return reject(error, "name one sweep file: pmcctl sweep FILE -o RESULTS");

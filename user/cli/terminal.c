@@ -11,7 +11,7 @@
 
 static volatile sig_atomic_t interrupted;
 
-static void note_interrupt(int signal G_GNUC_UNUSED)
+static void note_interrupt(int signal [[maybe_unused]])
 {
 	interrupted = true;
 }
@@ -24,13 +24,13 @@ static void catch_interrupts(void)
 {
 	struct sigaction action = { .sa_handler = note_interrupt, .sa_flags = SA_RESETHAND };
 
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
-	sigaction(SIGHUP, &action, NULL);
+	sigaction(SIGINT, &action, nullptr);
+	sigaction(SIGTERM, &action, nullptr);
+	sigaction(SIGHUP, &action, nullptr);
 }
 
 /* Unlike SIG_IGN, this is not inherited by the programs that we start. */
-static void overlook(int signal G_GNUC_UNUSED)
+static void overlook(int signal [[maybe_unused]])
 {
 }
 
@@ -90,7 +90,7 @@ struct observer *terminal_open(struct terminal *terminal)
 {
 	*terminal = (struct terminal){
 		.observer = { show_notice, show_progress },
-		.noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.noticed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
 		.interactive = isatty(STDERR_FILENO),
 	};
 	signal(SIGXFSZ, overlook); /* a write past 'ulimit -f' then fails like any other */

@@ -75,7 +75,7 @@ static bool set_namesake(const struct option_spec *option, const char *text, voi
 	return true;
 }
 
-static bool set_any(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *job,
+static bool set_any(const struct option_spec *option [[maybe_unused]], const char *text, void *job,
 		    GError **error)
 {
 	g_auto(GStrv) halves = g_strsplit(text, "=", 2);
@@ -110,11 +110,11 @@ enum subject_kind {
 
 static unsigned int subjects_taking(const struct option_spec *option)
 {
-	static const char *const for_tables[] = { "table", "ignore", NULL };
-	static const char *const for_files[] = { "header", "decimal", NULL };
+	static const char *const for_tables[] = { "table", "ignore", nullptr };
+	static const char *const for_files[] = { "header", "decimal", nullptr };
 	static const char *const for_measured[] = { "knob",	   "flag-knob", "sysfs",
 						    "readings",	   "resume",	"repeat",
-						    "events-file", NULL };
+						    "events-file", nullptr };
 
 	if (g_strv_contains(for_tables, option->name))
 		return TABLE;
@@ -132,9 +132,9 @@ static unsigned int subjects_taking(const struct option_spec *option)
 
 static bool check_options(const GArray *given, enum subject_kind kind, GError **error)
 {
-	static const char *const names[] = {
-		[TABLE] = "a table", [WORKLOAD] = "a workload", [COMMAND] = "a command"
-	};
+	static const char *const names[] = { [TABLE] = "a table",
+					     [WORKLOAD] = "a workload",
+					     [COMMAND] = "a command" };
 
 	for (size_t i = 0; i < given->len; i++) {
 		const struct option_spec *option =

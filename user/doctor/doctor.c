@@ -16,7 +16,7 @@ void doctor_print_machine(unsigned int cpu, FILE *stream)
 	struct machine machine;
 
 	machine_describe(&machine, cpu);
-	machine_read_pmu(cpu, &pmu, NULL);
+	machine_read_pmu(cpu, &pmu, nullptr);
 	fprintf(stream,
 		"pmcctl %s on Linux %s\nCPU %u: %s (family %u, model 0x%x, stepping %u)%s\n",
 		PMCBENCH_VERSION, machine.kernel, cpu, machine.cpu, pmu.family, pmu.model,
@@ -25,7 +25,7 @@ void doctor_print_machine(unsigned int cpu, FILE *stream)
 
 static void add_failure(GArray *findings, const char *topic, const GError *error)
 {
-	findings_add(findings, topic, FINDING_PREVENTS, g_intern_string(error->message), NULL);
+	findings_add(findings, topic, FINDING_PREVENTS, g_intern_string(error->message), nullptr);
 }
 
 static void add_pmu(GArray *findings, const struct counting_abilities *abilities)
@@ -41,26 +41,26 @@ static void add_pmu(GArray *findings, const struct counting_abilities *abilities
 	if (abilities->no_pmu_cause)
 		findings_add(findings, "PMU", FINDING_PREVENTS, abilities->no_pmu_cause, remedy);
 	else
-		findings_add(findings, "PMU", FINDING_FINE, cpus_summary(&abilities->pmu), NULL);
+		findings_add(findings, "PMU", FINDING_FINE, cpus_summary(&abilities->pmu), nullptr);
 }
 
 /* The module has the best view of the PMU, and perf the next best. */
 static void examine_counting(unsigned int cpu, GArray *findings)
 {
-	g_autoptr(GError) absence = NULL;
+	g_autoptr(GError) absence = nullptr;
 	OWNED(backend) kernel = backend_open(BACKEND_KERNEL, cpu, &absence);
 	const char *denial = perf_denial();
 	struct counting_abilities user;
 
 	if (kernel)
-		findings_add(findings, "module", FINDING_FINE, "loaded, and it answers", NULL);
+		findings_add(findings, "module", FINDING_FINE, "loaded, and it answers", nullptr);
 	else
 		add_failure(findings, "module", absence);
 	findings_add(findings, "perf_event", denial ? FINDING_PREVENTS : FINDING_FINE,
-		     denial ? denial : "open to this user", NULL);
+		     denial ? denial : "open to this user", nullptr);
 	if (kernel)
 		add_pmu(findings, &kernel->abilities);
-	else if (perf_abilities(cpu, &user, NULL) &&
+	else if (perf_abilities(cpu, &user, nullptr) &&
 		 (!denial || g_strcmp0(user.no_pmu_cause, denial)))
 		add_pmu(findings, &user);
 	else
@@ -73,7 +73,7 @@ static void examine_hypervisor(unsigned int cpu, GArray *findings)
 {
 	struct pmc_pmu pmu = {};
 
-	machine_read_pmu(cpu, &pmu, NULL);
+	machine_read_pmu(cpu, &pmu, nullptr);
 	if (machine_is_emulated())
 		findings_add(findings, "hypervisor", FINDING_DISTURBS,
 			     "QEMU emulates this CPU, so only counts of instructions mean anything",
@@ -84,16 +84,16 @@ static void examine_hypervisor(unsigned int cpu, GArray *findings)
 			"this is a virtual machine: its host may interrupt it, or filter events, unseen",
 			"check it with 'pmcctl selftest', or measure on a physical machine");
 	else
-		findings_add(findings, "hypervisor", FINDING_FINE, "none", NULL);
+		findings_add(findings, "hypervisor", FINDING_FINE, "none", nullptr);
 }
 
 static void examine_energy(unsigned int cpu, GArray *findings)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	OWNED(energy) energy = energy_open(cpu, &error);
 
 	if (energy)
-		findings_add(findings, "energy", FINDING_FINE, "RAPL can be read", NULL);
+		findings_add(findings, "energy", FINDING_FINE, "RAPL can be read", nullptr);
 	else
 		add_failure(findings, "energy", error);
 }
@@ -107,8 +107,8 @@ static bool is_installed(const char *program)
 
 static void examine_compiler(GArray *findings)
 {
-	g_autoptr(GError) error = NULL;
-	OWNED(image) image = NULL;
+	g_autoptr(GError) error = nullptr;
+	OWNED(image) image = nullptr;
 
 	if (!is_installed("cc")) {
 		findings_add(findings, "compiler", FINDING_PREVENTS,
@@ -116,7 +116,8 @@ static void examine_compiler(GArray *findings)
 			     "sudo apt install gcc g++ musl-dev");
 		return;
 	}
-	image = image_build("empty", &(struct build_settings){}, 0, IMAGE_MEASURED, NULL, &error);
+	image = image_build("empty", &(struct build_settings){}, 0, IMAGE_MEASURED, nullptr,
+			    &error);
 	if (!image)
 		add_failure(findings, "compiler", error);
 	else if (!is_installed("c++"))
@@ -125,7 +126,7 @@ static void examine_compiler(GArray *findings)
 			     "sudo apt install g++");
 	else
 		findings_add(findings, "compiler", FINDING_FINE, g_intern_string(image->compiler),
-			     NULL);
+			     nullptr);
 }
 
 GArray *doctor_examine(unsigned int cpu)

@@ -20,14 +20,14 @@ static const struct check {
 	double least, most;
 	bool emulated; /* an emulated PMU can answer it */
 } checks[] = {
-	{ "instructions", "million", "instructions", NULL, 1e6, 1e6, true },
-	{ "instructions, programmable counter", "million", "r00c0", NULL, 1e6, 1e6, true },
-	{ "cycles of a million instructions", "million", "cycles", NULL, 1e5, 3e6 },
-	{ "branches", "branches", "branches", NULL, 1.5e6, 1.5e6 },
+	{ "instructions", "million", "instructions", nullptr, 1e6, 1e6, true },
+	{ "instructions, programmable counter", "million", "r00c0", nullptr, 1e6, 1e6, true },
+	{ "cycles of a million instructions", "million", "cycles", nullptr, 1e5, 3e6 },
+	{ "branches", "branches", "branches", nullptr, 1.5e6, 1.5e6 },
 	{ "branches not taken", "branches", "branches", "branches-taken", 5e5, 5e5 },
-	{ "mispredictions of those branches", "branches", "branch-misses", NULL, 0, 1e3 },
-	{ "level 1 misses of a pointer chase", "chase", "l1d-misses", NULL, 900, 5000 },
-	{ "last-level misses of that chase", "chase", "llc-misses", NULL, 900, 5000 },
+	{ "mispredictions of those branches", "branches", "branch-misses", nullptr, 0, 1e3 },
+	{ "level 1 misses of a pointer chase", "chase", "l1d-misses", nullptr, 900, 5000 },
+	{ "last-level misses of that chase", "chase", "llc-misses", nullptr, 900, 5000 },
 };
 
 enum result {
@@ -50,7 +50,7 @@ static bool lacks(const struct pmc_pmu *pmu, const char *event)
 	return event && portable_find(event) && !native_find(pmu, event);
 }
 
-/* Why @check cannot be made, or NULL. */
+/* Why @check cannot be made, or null. */
 static const char *obstacle(const struct selftest *selftest, const struct check *check)
 {
 	const struct pmc_pmu *pmu = &selftest->abilities->pmu;
@@ -61,7 +61,7 @@ static const char *obstacle(const struct selftest *selftest, const struct check 
 		return "an emulator cannot answer it";
 	if (lacks(pmu, check->event) || lacks(pmu, check->less))
 		return "this CPU lacks the event";
-	return NULL;
+	return nullptr;
 }
 
 static double median_of(const struct measurement *measurement, const char *event)
@@ -77,7 +77,7 @@ static bool measure(const struct selftest *selftest, const struct check *check, 
 		    GError **error)
 {
 	struct job job = *selftest->job;
-	struct trial trial __attribute__((cleanup(trial_clear))) = { &job };
+	struct trial trial [[gnu::cleanup(trial_clear)]] = { &job };
 
 	job.workload = check->workload;
 	job.events = interned("instructions,%s,%s", check->event, check->less ? check->less : "");
@@ -136,7 +136,7 @@ bool selftest_run(const struct job *job, struct observer *observer, FILE *stream
 	OWNED(bench) bench = bench_new(BENCH_STOP, observer);
 	OWNED(table) table = table_new("Check|>Expected|>Counted|Result");
 	const struct backend *backend = bench_backend(bench, job, error);
-	struct selftest selftest = { bench, job, backend ? &backend->abilities : NULL, table };
+	struct selftest selftest = { bench, job, backend ? &backend->abilities : nullptr, table };
 
 	if (!backend)
 		return false;

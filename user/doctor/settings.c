@@ -51,7 +51,7 @@ static void examine_lockdown(const struct examination *examination)
 			     "module signatures are enforced, so nothing runs in ring 0",
 			     "use --backend user, or boot without module.sig_enforce");
 	else
-		findings_add(findings, "lockdown", FINDING_FINE, "none", NULL);
+		findings_add(findings, "lockdown", FINDING_FINE, "none", nullptr);
 }
 
 /* Only root can read the setting, so there is no finding for others. */
@@ -74,7 +74,7 @@ static void examine_smt(const struct examination *examination)
 
 	if (sibling < 0)
 		findings_add(examination->findings, "SMT", FINDING_FINE,
-			     interned("CPU %u has its core to itself", examination->cpu), NULL);
+			     interned("CPU %u has its core to itself", examination->cpu), nullptr);
 	else
 		findings_add(
 			examination->findings, "SMT", FINDING_DISTURBS,
@@ -95,9 +95,9 @@ static void examine_turbo(const struct examination *examination)
 	else if (is(examination, BOOST, "1"))
 		findings_add(findings, "turbo", FINDING_DISTURBS, text, write_command("0", BOOST));
 	else if (is(examination, NO_TURBO, "1") || is(examination, BOOST, "0"))
-		findings_add(findings, "turbo", FINDING_FINE, "off", NULL);
+		findings_add(findings, "turbo", FINDING_FINE, "off", nullptr);
 	else
-		findings_add(findings, "turbo", FINDING_FINE, "not under Linux's control", NULL);
+		findings_add(findings, "turbo", FINDING_FINE, "not under Linux's control", nullptr);
 }
 
 static void examine_governor(const struct examination *examination)
@@ -111,7 +111,7 @@ static void examine_governor(const struct examination *examination)
 			     write_command("performance", path));
 	else
 		findings_add(examination->findings, "governor", FINDING_FINE,
-			     *governor ? governor : "not under Linux's control", NULL);
+			     *governor ? governor : "not under Linux's control", nullptr);
 }
 
 static void examine_watchdog(const struct examination *examination)
@@ -121,7 +121,7 @@ static void examine_watchdog(const struct examination *examination)
 			     "on; harmless in ring 0, but it takes a counter from --backend user",
 			     "sudo sysctl kernel.nmi_watchdog=0");
 	else
-		findings_add(examination->findings, "NMI watchdog", FINDING_FINE, "off", NULL);
+		findings_add(examination->findings, "NMI watchdog", FINDING_FINE, "off", nullptr);
 }
 
 void settings_examine(const char *root, unsigned int cpu, GArray *findings)

@@ -11,7 +11,7 @@
 
 struct catalogue {
 	struct pmc_pmu pmu;
-	struct event_source *file; /* or NULL */
+	struct event_source *file; /* or null */
 	struct event_source *libpfm;
 };
 
@@ -24,7 +24,7 @@ struct catalogue *catalogue_new(const struct pmc_pmu *pmu, const char *event_fil
 	if (event_file) {
 		catalogue->file = perfmon_open(event_file, &catalogue->pmu, error);
 		if (!catalogue->file)
-			return NULL;
+			return nullptr;
 	}
 	return g_steal_pointer(&catalogue);
 }
@@ -44,7 +44,7 @@ void catalogue_each_native(struct catalogue *catalogue, event_visitor *visit, vo
 	source->each(source, visit, data);
 }
 
-static void offer(const char *name, const char *description G_GNUC_UNUSED, void *suggestion)
+static void offer(const char *name, const char *description [[maybe_unused]], void *suggestion)
 {
 	suggestion_offer(suggestion, name);
 }
@@ -102,7 +102,7 @@ static bool define_portable(const struct pmc_pmu *pmu, const struct portable_eve
 static bool define_raw(const struct pmc_pmu *pmu, const char *text, struct definition *definition,
 		       GError **error)
 {
-	g_autofree char *label = NULL;
+	g_autofree char *label = nullptr;
 
 	definition->description = "A raw encoding";
 	if (!raw_parse(text, pmu, &definition->encoding, &label, error))
@@ -142,7 +142,7 @@ static bool define(struct catalogue *catalogue, const char *name, struct definit
 bool catalogue_resolve(struct catalogue *catalogue, const char *name, struct definition *definition,
 		       GError **error)
 {
-	GError *cause = NULL;
+	GError *cause = nullptr;
 
 	if (strlen(name) > MAX_NAME_LENGTH)
 		return reject(error, "an event's name has at most %d characters", MAX_NAME_LENGTH);

@@ -9,7 +9,7 @@
 struct definition {
 	const char *name; /* of its column */
 	const char *description;
-	const struct portable_event *portable; /* or NULL */
+	const struct portable_event *portable; /* or null */
 	const char *vendor_name;	       /* of a portable hardware event */
 	enum event_kind kind;
 	struct encoding encoding; /* of a hardware event */
@@ -17,7 +17,7 @@ struct definition {
 
 struct catalogue;
 
-/* @event_file may be NULL. */
+/* @event_file may be null. */
 struct catalogue *catalogue_new(const struct pmc_pmu *pmu, const char *event_file, GError **error);
 void catalogue_free(struct catalogue *catalogue);
 DEFINE_OWNED(catalogue)

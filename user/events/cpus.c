@@ -70,7 +70,7 @@ static struct pmc_pmu pmu_of(const struct named_cpu *cpu)
 
 bool cpus_find(const char *name, struct pmc_pmu *pmu, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cpus); i++) {
 		if (!g_ascii_strcasecmp(cpus[i].name, name)) {
@@ -84,7 +84,7 @@ bool cpus_find(const char *name, struct pmc_pmu *pmu, GError **error)
 
 const char *cpus_name(size_t index)
 {
-	return index < G_N_ELEMENTS(cpus) ? cpus[index].name : NULL;
+	return index < G_N_ELEMENTS(cpus) ? cpus[index].name : nullptr;
 }
 
 static const struct named_cpu *with_same_core(const struct pmc_pmu *pmu)
@@ -95,7 +95,7 @@ static const struct named_cpu *with_same_core(const struct pmc_pmu *pmu)
 		if (pmu_core(&known) == pmu_core(pmu))
 			return &cpus[i];
 	}
-	return NULL;
+	return nullptr;
 }
 
 void cpus_assume_counters(struct pmc_pmu *pmu)

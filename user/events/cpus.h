@@ -11,7 +11,7 @@ bool cpus_find(const char *name, struct pmc_pmu *pmu, GError **error);
 /* Gives @pmu the counters that its core has when no hypervisor hides them, if that is known. */
 void cpus_assume_counters(struct pmc_pmu *pmu);
 
-/* The @index-th name that cpus_find() takes, or NULL after the last. */
+/* The @index-th name that cpus_find() takes, or null after the last. */
 const char *cpus_name(size_t index);
 
 /* Such as "Golden Cove". Interned. */

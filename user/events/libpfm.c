@@ -60,7 +60,7 @@ struct libpfm {
 	const struct pmc_pmu *pmu;
 	bool tried;
 	void *library;
-	pfm_pmu_info_t table; /* ->name is NULL where it does not know the CPU */
+	pfm_pmu_info_t table; /* ->name is null where it does not know the CPU */
 };
 
 /* Without a @name, the core PMU that the library itself detects. */
@@ -94,7 +94,7 @@ static void choose_table(struct libpfm *self)
 			return;
 	}
 	if (core & (CORE_OTHER_INTEL | CORE_OTHER_AMD) && !(pmu->features & PMC_HYBRID))
-		find_table(self, NULL, &self->table);
+		find_table(self, nullptr, &self->table);
 }
 
 static bool load(struct libpfm *self)
@@ -146,8 +146,8 @@ static void correct(const struct pmc_pmu *pmu, const char *full_form, struct enc
 static bool encode(struct libpfm *self, const char *name, struct encoding *encoding,
 		   const char **description, GError **error)
 {
-	g_autofree char *qualified = g_strconcat(self->table.name, "::", name, NULL);
-	g_autofree char *full_form = NULL;
+	g_autofree char *qualified = g_strconcat(self->table.name, "::", name, nullptr);
+	g_autofree char *full_form = nullptr;
 	uint64_t codes[MAX_CODES] = {};
 	pfm_pmu_encode_arg_t result = {
 		.codes = codes, .fstr = &full_form, .count = MAX_CODES, .size = sizeof(result)
@@ -197,7 +197,7 @@ static void visit_event(struct libpfm *self, int index, event_visitor *visit, vo
 	     CALL(self, pfm_get_event_attr_info, index, i, PFM_OS_NONE, &mask) == PFM_SUCCESS;
 	     i++) {
 		if (mask.type == PFM_ATTR_UMASK) {
-			g_autofree char *full = g_strconcat(name, ":", mask.name, NULL);
+			g_autofree char *full = g_strconcat(name, ":", mask.name, nullptr);
 
 			visit(full, mask.desc, data);
 			has_masks = true;

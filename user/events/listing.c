@@ -23,7 +23,7 @@ static const char *availability(struct catalogue *catalogue, const char *name)
 {
 	struct definition definition;
 
-	return catalogue_resolve(catalogue, name, &definition, NULL) ? "" : " (not on this CPU)";
+	return catalogue_resolve(catalogue, name, &definition, nullptr) ? "" : " (not on this CPU)";
 }
 
 static void print_portable_events(struct catalogue *catalogue, FILE *stream)
@@ -51,7 +51,7 @@ static void print_sets(FILE *stream)
 	table_print(table, stream);
 }
 
-static void count_event(const char *name G_GNUC_UNUSED, const char *description G_GNUC_UNUSED,
+static void count_event(const char *name [[maybe_unused]], const char *description [[maybe_unused]],
 			void *count)
 {
 	++*(size_t *)count;
@@ -79,7 +79,7 @@ bool listing_overview(const struct listing *listing, GError **error)
 
 static bool mentions(char *const *words, const char *names, const char *description)
 {
-	g_autofree char *text = g_strjoin(" ", names, description, NULL);
+	g_autofree char *text = g_strjoin(" ", names, description, nullptr);
 
 	for (; *words; words++)
 		if (!strcasestr(text, *words))
@@ -99,7 +99,7 @@ static void consider_native(const char *name, const char *description, void *dat
 
 static void consider_portable(const struct portable_event *event, const struct search *search)
 {
-	g_autofree char *names = g_strjoin(" ", event->name, event->aliases, NULL);
+	g_autofree char *names = g_strjoin(" ", event->name, event->aliases, nullptr);
 
 	if (!mentions(search->words, names, event->description))
 		return;
@@ -129,7 +129,7 @@ bool listing_search(const struct listing *listing, char *const *words, GError **
 
 static void print_fact(FILE *stream, const char *label, const char *text)
 {
-	g_autofree char *printable = text && *text ? text_printable(text) : NULL;
+	g_autofree char *printable = text && *text ? text_printable(text) : nullptr;
 
 	if (printable)
 		fprintf(stream, "  %-15s%s\n", label, printable);
@@ -137,7 +137,7 @@ static void print_fact(FILE *stream, const char *label, const char *text)
 
 static void print_counters(const struct encoding *encoding, const struct pmc_pmu *pmu, FILE *stream)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 
 	if (encoding->fixed)
 		g_string_printf(text, "fixed %d%s", __builtin_ctz(encoding->fixed),
@@ -157,8 +157,8 @@ static void print_counters(const struct encoding *encoding, const struct pmc_pmu
 static bool explain_event(const struct listing *listing, const char *name, GError **error)
 {
 	OWNED(catalogue) catalogue = catalogue_new(&listing->pmu, listing->events_file, error);
-	g_autoptr(GError) fault = NULL;
-	g_autofree char *encoding = NULL;
+	g_autoptr(GError) fault = nullptr;
+	g_autofree char *encoding = nullptr;
 	struct definition definition = {};
 	FILE *stream = listing->stream;
 
@@ -172,7 +172,7 @@ static bool explain_event(const struct listing *listing, const char *name, GErro
 	print_fact(stream, "Event", definition.portable ? definition.portable->name : name);
 	print_fact(stream, "Meaning", definition.description);
 	print_fact(stream, "Also called",
-		   definition.portable ? definition.portable->aliases : NULL);
+		   definition.portable ? definition.portable->aliases : nullptr);
 	print_fact(stream, "Vendor's name", definition.vendor_name);
 	if (fault) {
 		print_fact(stream, "Encoding", "none on this CPU; --for-cpu shows another's");
@@ -187,7 +187,7 @@ static bool explain_event(const struct listing *listing, const char *name, GErro
 static void add_placement(struct table *table, const struct schedule *schedule,
 			  const struct event *event)
 {
-	const struct pmc_counter *counter = NULL;
+	const struct pmc_counter *counter = nullptr;
 	size_t passes = 0, last = 0;
 
 	for (size_t number = 0; number < schedule->pass_count; number++) {
@@ -196,7 +196,7 @@ static void add_placement(struct table *table, const struct schedule *schedule,
 		for (size_t i = 0; i < pass->count; i++) {
 			if (pass->events[i] != event)
 				continue;
-			counter = i < pass->hardware.count ? &pass->hardware.counters[i] : NULL;
+			counter = i < pass->hardware.count ? &pass->hardware.counters[i] : nullptr;
 			last = number;
 			passes++;
 		}
@@ -236,12 +236,12 @@ bool listing_look_up(const struct listing *listing, char *const *words, GError *
 {
 	struct counting_abilities abilities = {
 		.pmu = listing->pmu,
-		.no_pmu_cause = listing->pmu.version ? NULL : pmu_absence(&listing->pmu),
+		.no_pmu_cause = listing->pmu.version ? nullptr : pmu_absence(&listing->pmu),
 		.software_events = true,
 	};
 	g_autofree char *names = g_strjoinv(" ", (char **)words);
-	g_autoptr(GError) fault = NULL;
-	OWNED(schedule) schedule = NULL;
+	g_autoptr(GError) fault = nullptr;
+	OWNED(schedule) schedule = nullptr;
 
 	if (portable_find(names))
 		return explain_event(listing, names, error);
@@ -253,7 +253,7 @@ bool listing_look_up(const struct listing *listing, char *const *words, GError *
 		return true;
 	}
 	if ((fault->code == ERROR_INPUT || abilities.no_pmu_cause) && !is_meant_as_events(names) &&
-	    listing_search(listing, words, NULL))
+	    listing_search(listing, words, nullptr))
 		return true;
 	g_propagate_error(error, g_steal_pointer(&fault));
 	return false;

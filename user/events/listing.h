@@ -8,7 +8,7 @@
 
 struct listing {
 	struct pmc_pmu pmu;
-	const char *events_file; /* or NULL */
+	const char *events_file; /* or null */
 	struct observer *observer;
 	FILE *stream;
 };

@@ -229,12 +229,12 @@ const struct native_event *native_next(const struct pmc_pmu *pmu,
 	     event->portable; event++)
 		if (event->cores & core && !(event->architectural & ~pmu->architectural))
 			return event;
-	return NULL;
+	return nullptr;
 }
 
 const struct native_event *native_find(const struct pmc_pmu *pmu, const char *name)
 {
-	const struct native_event *event = NULL;
+	const struct native_event *event = nullptr;
 
 	while ((event = native_next(pmu, event)))
 		if (!strcmp(event->portable, name) || !g_ascii_strcasecmp(event->vendor_name, name))

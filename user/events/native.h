@@ -13,9 +13,9 @@ struct native_event {
 	uint64_t extra;
 };
 
-/* The next event after @previous that this CPU has; NULL starts and ends the walk. */
+/* The next event after @previous that this CPU has; null starts and ends the walk. */
 const struct native_event *native_next(const struct pmc_pmu *pmu,
 				       const struct native_event *previous);
 
-/* By portable name or by the vendor's. NULL where this CPU lacks it. */
+/* By portable name or by the vendor's. Null where this CPU lacks it. */
 const struct native_event *native_find(const struct pmc_pmu *pmu, const char *name);

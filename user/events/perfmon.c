@@ -30,7 +30,7 @@ static bool number_of(const json_t *event, const char *key, uint64_t *value, GEr
 {
 	json_t *field = json_object_get(event, key);
 	const char *text = json_string_value(field);
-	g_autofree char *first = text ? g_strndup(text, strcspn(text, ",")) : NULL;
+	g_autofree char *first = text ? g_strndup(text, strcspn(text, ",")) : nullptr;
 
 	*value = json_integer_value(field);
 	if (!field || json_is_integer(field) || (first && raw_number(g_strstrip(first), value)))
@@ -47,7 +47,7 @@ static bool read_counters(const struct perfmon *file, const json_t *event, uint3
 	json_t *field = json_object_get(event, key);
 	g_autofree char *list = json_is_string(field) ? g_strdup(json_string_value(field))
 						      : json_dumps(field, JSON_ENCODE_ANY);
-	g_auto(GStrv) numbers = NULL;
+	g_auto(GStrv) numbers = nullptr;
 
 	if (!list || g_str_has_prefix(list, "Fixed"))
 		return true;
@@ -155,7 +155,7 @@ static json_t *load(const char *path, GError **error)
 	if (!stream) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT, "cannot open %s: %s", path,
 			    g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	skipped = fscanf(stream, "\xef\xbb\xbf"); /* a byte-order mark, if there is one */
 	root = json_loadf(stream, 0, &fault);
@@ -184,7 +184,7 @@ static bool index_events(struct perfmon *file, GError **error)
 				      file->path);
 		/* A hybrid part's file has a name once for each kind of core. */
 		if (name &&
-		    (!look_up(file, name) || (unit && raw_check_unit(unit, file->pmu, NULL))))
+		    (!look_up(file, name) || (unit && raw_check_unit(unit, file->pmu, nullptr))))
 			g_hash_table_insert(file->by_name,
 					    g_strdelimit(g_ascii_strdown(name, -1), ":", '.'),
 					    event);
@@ -197,7 +197,7 @@ static bool index_events(struct perfmon *file, GError **error)
 /* A file does not say which CPU it is for, and another's would count the wrong things. */
 static bool check_core(const struct perfmon *file, GError **error)
 {
-	const struct native_event *known = NULL;
+	const struct native_event *known = nullptr;
 	unsigned int differences = 0;
 
 	while ((known = native_next(file->pmu, known))) {
@@ -205,8 +205,8 @@ static bool check_core(const struct perfmon *file, GError **error)
 		struct encoding encoding = {};
 
 		if (event && known->select & SELECT_EVENT &&
-		    read_event(file, event, &encoding, NULL) && encoding.select != known->select &&
-		    ++differences > TOLERATED_DIFFERENCES)
+		    read_event(file, event, &encoding, nullptr) &&
+		    encoding.select != known->select && ++differences > TOLERATED_DIFFERENCES)
 			return reject(
 				error,
 				"%s is for another kind of core: its %s is not this one's; intel/perfmon's mapfile.csv names the right file",
@@ -224,10 +224,10 @@ struct event_source *perfmon_open(const char *path, const struct pmc_pmu *pmu, G
 		.pmu = pmu,
 		.path = g_strdup(path),
 		.root = load(path, error),
-		.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
 	};
 	if (file->root && index_events(file, error) && check_core(file, error))
 		return &file->source;
 	close_file(&file->source);
-	return NULL;
+	return nullptr;
 }

@@ -66,17 +66,19 @@ const struct portable_event portable_events[] = {
 	{ "td-first-decoder", "", "Operations from the decoder of complex instructions" },
 	{ "td-first-decoder-cycles", "", "Cycles in which that decoder delivered" },
 
-	{ "page-faults", "faults", "Page faults", EVENT_SOFTWARE, NULL, PERF_COUNT_SW_PAGE_FAULTS },
-	{ "context-switches", "cs", "Context switches", EVENT_SOFTWARE, NULL,
+	{ "page-faults", "faults", "Page faults", EVENT_SOFTWARE, nullptr,
+	  PERF_COUNT_SW_PAGE_FAULTS },
+	{ "context-switches", "cs", "Context switches", EVENT_SOFTWARE, nullptr,
 	  PERF_COUNT_SW_CONTEXT_SWITCHES },
-	{ "cpu-migrations", "migrations", "Moves to another CPU", EVENT_SOFTWARE, NULL,
+	{ "cpu-migrations", "migrations", "Moves to another CPU", EVENT_SOFTWARE, nullptr,
 	  PERF_COUNT_SW_CPU_MIGRATIONS },
 	{ "task-clock", "", "Time on the CPU, as Linux accounts it", EVENT_SOFTWARE, "ns",
 	  PERF_COUNT_SW_TASK_CLOCK },
 	{ "energy", "", "Energy of the whole socket over a whole run", EVENT_ENERGY, "J" },
-	{ "comparisons", "", "An archive's dominance tests", EVENT_COST, NULL, COST_COMPARISONS },
-	{ "visits", "", "Nodes that an archive visits", EVENT_COST, NULL, COST_VISITS },
-	{ "reinsertions", "", "Members that an archive inserts again", EVENT_COST, NULL,
+	{ "comparisons", "", "An archive's dominance tests", EVENT_COST, nullptr,
+	  COST_COMPARISONS },
+	{ "visits", "", "Nodes that an archive visits", EVENT_COST, nullptr, COST_VISITS },
+	{ "reinsertions", "", "Members that an archive inserts again", EVENT_COST, nullptr,
 	  COST_REINSERTIONS },
 	{ "bytes", "", "Heap memory that a workload holds", EVENT_COST, "B", COST_BYTES },
 	{},
@@ -125,7 +127,7 @@ const struct portable_event *portable_find(const char *name)
 	for (const struct portable_event *event = portable_events; event->name; event++)
 		if (is_among(name, event->name) || is_among(name, event->aliases))
 			return event;
-	return NULL;
+	return nullptr;
 }
 
 const struct event_set *event_set_find(const char *name)
@@ -133,5 +135,5 @@ const struct event_set *event_set_find(const char *name)
 	for (const struct event_set *set = event_sets; set->name; set++)
 		if (is_among(name, set->name))
 			return set;
-	return NULL;
+	return nullptr;
 }

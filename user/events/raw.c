@@ -7,7 +7,7 @@
 /* Raw codes are often written with these set, and perf ignores them too. */
 #define CONTROL_BITS (SELECT_USER | SELECT_KERNEL | SELECT_INTERRUPT | SELECT_ENABLE)
 
-static const char *const extra_terms[] = { "offcore_rsp", "frontend", "config1", "ldlat", NULL };
+static const char *const extra_terms[] = { "offcore_rsp", "frontend", "config1", "ldlat", nullptr };
 
 static const char *skip_hex_prefix(const char *text)
 {
@@ -19,13 +19,13 @@ bool raw_number(const char *text, uint64_t *value)
 	const char *digits = skip_hex_prefix(text);
 
 	return g_ascii_string_to_unsigned(digits, digits == text ? 10 : 16, 0, UINT64_MAX, value,
-					  NULL);
+					  nullptr);
 }
 
 static bool parse_code(const char *text, uint64_t *select)
 {
 	return *text == 'r' && g_ascii_string_to_unsigned(skip_hex_prefix(text + 1), 16, 0,
-							  UINT64_MAX, select, NULL);
+							  UINT64_MAX, select, nullptr);
 }
 
 bool raw_recognise(const char *text)

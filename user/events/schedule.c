@@ -21,7 +21,7 @@ static struct event make_event(const struct definition *definition, const struct
 	const struct portable_event *portable = definition->portable;
 	struct event event = {
 		.name = g_strdup(definition->name),
-		.canonical = portable ? portable->name : NULL,
+		.canonical = portable ? portable->name : nullptr,
 		.unit = portable && portable->unit ? portable->unit : "",
 		.encoding = describe_encoding(definition, pmu),
 		.kind = definition->kind,
@@ -103,20 +103,20 @@ struct schedule *schedule_new(const char *names, const char *event_file,
 {
 	OWNED(catalogue) catalogue = catalogue_new(&abilities->pmu, event_file, error);
 	OWNED(schedule) schedule = g_new0(struct schedule, 1);
-	g_autoptr(GArray) selected = NULL;
+	g_autoptr(GArray) selected = nullptr;
 	const struct definition *definitions;
 
 	if (catalogue)
 		selected = selection_read(names, catalogue, abilities, observer, error);
 	if (!selected)
-		return NULL;
+		return nullptr;
 	definitions = (struct definition *)selected->data;
 	schedule->event_count = selected->len;
 	schedule->events = g_new(struct event, selected->len);
 	for (size_t i = 0; i < schedule->event_count; i++)
 		schedule->events[i] = make_event(&definitions[i], &abilities->pmu);
 	if (!make_passes(schedule, definitions, &abilities->pmu, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&schedule);
 }
 

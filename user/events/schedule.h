@@ -25,7 +25,7 @@ enum cost {
 
 struct event {
 	char *name;	       /* as the user wrote it: the column's name */
-	const char *canonical; /* its portable name, or NULL if it has none */
+	const char *canonical; /* its portable name, or null if it has none */
 	const char *unit;      /* "" for a plain count */
 	char *encoding;	       /* for the record */
 	enum event_kind kind;
@@ -44,7 +44,7 @@ struct pass {
 /* What a backend can count with. */
 struct counting_abilities {
 	struct pmc_pmu pmu;
-	const char *no_pmu_cause; /* with its remedy; NULL where hardware events can be counted */
+	const char *no_pmu_cause; /* with its remedy; null where hardware events can be counted */
 	bool software_events;
 };
 
@@ -56,8 +56,8 @@ struct schedule {
 };
 
 /*
- * @names is --events, one use a line, or NULL for the default. @event_file is a perfmon JSON file
- * or NULL. An event that cannot be counted is an error that names the cause.
+ * @names is --events, one use a line, or null for the default. @event_file is a perfmon JSON file
+ * or null. An event that cannot be counted is an error that names the cause.
  */
 struct schedule *schedule_new(const char *names, const char *event_file,
 			      const struct counting_abilities *abilities, struct observer *observer,

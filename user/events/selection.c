@@ -41,7 +41,7 @@ static bool resolve(const struct selection *selection, const char *name,
 		    struct definition *definition, GError **error)
 {
 	const struct counting_abilities *abilities = selection->abilities;
-	g_autoptr(GError) fault = NULL;
+	g_autoptr(GError) fault = nullptr;
 	bool resolved = catalogue_resolve(selection->catalogue, name, definition, &fault);
 	bool hardware = resolved ? definition->kind == EVENT_HARDWARE : fault->code == ERROR_FAILED;
 
@@ -84,7 +84,7 @@ static bool has(const char *name, const void *data)
 	const struct selection *selection = data;
 	struct definition definition;
 
-	return resolve(selection, name, &definition, NULL);
+	return resolve(selection, name, &definition, nullptr);
 }
 
 static bool add_topdown(struct selection *selection, GError **error)
@@ -111,13 +111,13 @@ static bool add_set(struct selection *selection, const struct event_set *set, GE
 {
 	const char *no_pmu_cause = selection->abilities->no_pmu_cause;
 	g_autoptr(GPtrArray) members = selection_split(set->members);
-	g_autoptr(GString) missing = g_string_new(NULL);
+	g_autoptr(GString) missing = g_string_new(nullptr);
 
 	for (unsigned int i = 0; i < members->len; i++) {
 		const char *name = members->pdata[i];
 		struct definition definition;
 
-		if (resolve(selection, name, &definition, NULL)) {
+		if (resolve(selection, name, &definition, nullptr)) {
 			if (!add(selection, &definition, true, error))
 				return false;
 		} else if (no_pmu_cause) {
@@ -165,11 +165,11 @@ GArray *selection_read(const char *names, struct catalogue *catalogue,
 
 	for (unsigned int i = 0; i < list->len; i++)
 		if (!add_name(&selection, list->pdata[i], error))
-			return NULL;
+			return nullptr;
 	if (!definitions->len) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT,
 			    "--events names no event; 'pmcctl events' lists them");
-		return NULL;
+		return nullptr;
 	}
 	return g_steal_pointer(&definitions);
 }

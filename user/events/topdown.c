@@ -209,7 +209,7 @@ static formula *choose(const struct totals *totals, struct slots *slots)
 	for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++)
 		if (apply(formulas[i], totals, slots))
 			return formulas[i];
-	return NULL;
+	return nullptr;
 }
 
 /* Events from different passes never agree exactly, so a share is kept within its parent's. */
@@ -261,7 +261,7 @@ static double note_input(const char *canonical, const void *data)
 
 	if (!run->has(canonical, run->data))
 		return NAN;
-	if (!g_ptr_array_find_with_equal_func(run->asked, canonical, g_str_equal, NULL))
+	if (!g_ptr_array_find_with_equal_func(run->asked, canonical, g_str_equal, nullptr))
 		g_ptr_array_add(run->asked, (char *)canonical);
 	return 1;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Each node of level 2 follows its parent. */
 enum topdown_index {

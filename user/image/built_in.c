@@ -14,9 +14,9 @@
 char *shipped_path(const char *path)
 {
 	g_autofree char *root = resource_path("source");
-	g_autofree char *shipped = g_build_filename(root, path, NULL);
+	g_autofree char *shipped = g_build_filename(root, path, nullptr);
 
-	return g_canonicalize_filename(shipped, NULL);
+	return g_canonicalize_filename(shipped, nullptr);
 }
 
 char *workload_name_of(const char *path)
@@ -41,13 +41,13 @@ static GPtrArray *list_folder(const char *folder)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *shipped = shipped_path(folder);
-	g_autoptr(GDir) listing = g_dir_open(shipped, 0, NULL);
+	g_autoptr(GDir) listing = g_dir_open(shipped, 0, nullptr);
 	const char *file;
 
 	while (listing && (file = g_dir_read_name(listing)))
 		if (g_str_has_suffix(file, ".c") || g_str_has_suffix(file, ".S") ||
 		    g_str_has_suffix(file, ".workload"))
-			g_ptr_array_add(paths, g_build_filename(shipped, file, NULL));
+			g_ptr_array_add(paths, g_build_filename(shipped, file, nullptr));
 	g_ptr_array_sort(paths, compare_names);
 	return paths;
 }
@@ -81,18 +81,18 @@ char *built_in_find(const char *name, GError **error)
 		g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown workload '%s'%s", name,
 			    suggestion.best ? suggestion_text(&suggestion)
 					    : "; name a source file, or see 'pmcctl workloads'");
-	return NULL;
+	return nullptr;
 }
 
 /* The first sentence of the file's opening comment. */
 static char *describe(const char *path, GError **error)
 {
-	g_autoptr(GString) sentence = g_string_new(NULL);
-	g_autofree char *text = NULL;
-	g_auto(GStrv) lines = NULL;
+	g_autoptr(GString) sentence = g_string_new(nullptr);
+	g_autofree char *text = nullptr;
+	g_auto(GStrv) lines = nullptr;
 
-	if (!g_file_get_contents(path, &text, NULL, error))
-		return NULL;
+	if (!g_file_get_contents(path, &text, nullptr, error))
+		return nullptr;
 	lines = g_strsplit(text, "\n", -1);
 	for (char **line = lines; *line; line++) {
 		const char *words = *line + strspn(*line, "/*#; "), *end = strstr(words, ". ");
@@ -131,9 +131,9 @@ bool built_in_print_source(const char *name, FILE *stream, GError **error)
 {
 	g_autofree char *path =
 		strcmp(name, "template") ? built_in_find(name, error) : shipped_path(TEMPLATE);
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
-	if (!path || !g_file_get_contents(path, &text, NULL, error))
+	if (!path || !g_file_get_contents(path, &text, nullptr, error))
 		return false;
 	fputs(text, stream);
 	return true;

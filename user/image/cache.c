@@ -41,7 +41,7 @@ static char *stamp_by_status(const char *path)
 
 static char *stamp(const char *path)
 {
-	g_autofree char *content = NULL;
+	g_autofree char *content = nullptr;
 	size_t size;
 
 	if (g_str_has_prefix(path, PROGRAM_PREFIX)) {
@@ -51,7 +51,7 @@ static char *stamp(const char *path)
 	}
 	if (is_toolchain_file(path))
 		return stamp_by_status(path);
-	if (!g_file_get_contents(path, &content, &size, NULL))
+	if (!g_file_get_contents(path, &content, &size, nullptr))
 		return g_strdup(ABSENT);
 	return hash_text(content, size);
 }
@@ -96,7 +96,7 @@ void product_depend_on_file(struct product *product, const char *path, int64_t s
 
 void product_depend_on_program(struct product *product, const char *name)
 {
-	char *path = g_strconcat(PROGRAM_PREFIX, name, NULL);
+	char *path = g_strconcat(PROGRAM_PREFIX, name, nullptr);
 
 	g_hash_table_insert(product->stamps, path, stamp(path));
 }
@@ -139,8 +139,8 @@ char *cache_path(const char *name)
 	const char *chosen = g_getenv("PMCCTL_CACHE");
 
 	if (chosen && *chosen)
-		return g_build_filename(chosen, name, NULL);
-	return g_build_filename(g_get_user_cache_dir(), "pmcbench", name, NULL);
+		return g_build_filename(chosen, name, nullptr);
+	return g_build_filename(g_get_user_cache_dir(), "pmcbench", name, nullptr);
 }
 
 static char *entry_path(const GString *key)
@@ -152,17 +152,17 @@ static char *entry_path(const GString *key)
 
 static GVariant *read_entry(const char *path)
 {
-	g_autofree char *bytes = NULL;
+	g_autofree char *bytes = nullptr;
 	XXH64_hash_t checksum;
 	size_t size;
 	char *owned;
 
-	if (!g_file_get_contents(path, &bytes, &size, NULL) || size < sizeof(checksum))
-		return NULL;
+	if (!g_file_get_contents(path, &bytes, &size, nullptr) || size < sizeof(checksum))
+		return nullptr;
 	size -= sizeof(checksum);
 	checksum = XXH3_64bits(bytes, size);
 	if (memcmp(&checksum, bytes + size, sizeof(checksum)) != 0)
-		return NULL;
+		return nullptr;
 	owned = g_steal_pointer(&bytes);
 	return g_variant_ref_sink(g_variant_new_from_data(G_VARIANT_TYPE(ENTRY_TYPE), owned, size,
 							  true, g_free, owned));
@@ -172,19 +172,19 @@ struct product *cache_load(const GString *key)
 {
 	g_autofree char *path = entry_path(key);
 	g_autoptr(GVariant) entry = read_entry(path);
-	g_autoptr(GVariantIter) stamps = NULL;
-	g_autoptr(GVariant) content = NULL;
+	g_autoptr(GVariantIter) stamps = nullptr;
+	g_autoptr(GVariant) content = nullptr;
 	OWNED(product) product = product_new();
 	char *file, *state;
 
 	if (!entry)
-		return NULL;
+		return nullptr;
 	g_variant_get(entry, "(a{ss}ms@ay)", &stamps, &product->compiler, &content);
 	while (g_variant_iter_next(stamps, "{&ss}", &file, &state))
 		g_hash_table_insert(product->stamps, g_strcompress(file), state);
 	/* A copy, since libelf wants it aligned. */
 	product->content = g_bytes_new(g_variant_get_data(content), g_variant_get_size(content));
-	return is_current(product) ? g_steal_pointer(&product) : NULL;
+	return is_current(product) ? g_steal_pointer(&product) : nullptr;
 }
 
 static GVariant *make_entry(const struct product *product)
@@ -196,7 +196,7 @@ static GVariant *make_entry(const struct product *product)
 	g_variant_builder_init(&stamps, G_VARIANT_TYPE("a{ss}"));
 	g_hash_table_iter_init(&iterator, product->stamps);
 	while (g_hash_table_iter_next(&iterator, &path, &state)) {
-		g_autofree char *ascii = g_strescape(path, NULL);
+		g_autofree char *ascii = g_strescape(path, nullptr);
 
 		g_variant_builder_add(&stamps, "{ss}", ascii, state);
 	}
@@ -220,7 +220,7 @@ bool cache_store(const GString *key, const struct product *product, GError **err
 	    !g_file_set_contents_full(path, bytes->str, bytes->len,
 				      G_FILE_SET_CONTENTS_CONSISTENT |
 					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
-				      S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH, NULL))
+				      S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH, nullptr))
 		return fail(
 			error,
 			"cannot write to the cache %s, so workloads are compiled on every run; set PMCCTL_CACHE to a writable folder",

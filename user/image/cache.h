@@ -13,7 +13,7 @@
 /* An object file or a linked ELF file. */
 struct product {
 	GBytes *content;
-	char *compiler;	    /* the version line; may be NULL */
+	char *compiler;	    /* the version line; may be null */
 	GHashTable *stamps; /* from each file that it depends on to that file's state */
 };
 
@@ -35,6 +35,6 @@ char *hash_text(const void *bytes, size_t size);
 /* @name in the cache's folder, which may not exist yet. The caller frees it. */
 char *cache_path(const char *name);
 
-/* NULL unless the entry is whole and still good. */
+/* Null unless the entry is whole and still good. */
 struct product *cache_load(const GString *key);
 bool cache_store(const GString *key, const struct product *product, GError **error);

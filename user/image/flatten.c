@@ -4,12 +4,12 @@
 #include <string.h>
 
 #define LARGEST_IMAGE (1U << 30)
-#define ROUND_UP(value, unit) (((value) + (unit)-1) / (unit) * (unit))
+#define ROUND_UP(value, unit) (((value) + (unit) - 1) / (unit) * (unit))
 
 Elf *elf_open(GBytes *content)
 {
 	elf_version(EV_CURRENT);
-	return elf_memory((char *)g_bytes_get_data(content, NULL), g_bytes_get_size(content));
+	return elf_memory((char *)g_bytes_get_data(content, nullptr), g_bytes_get_size(content));
 }
 
 GHashTable *symbols_new(void)
@@ -30,10 +30,10 @@ bool symbols_read(GHashTable *symbols, GBytes *content)
 	GElf_Shdr header;
 	GElf_Sym symbol;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf, section));) {
 		if (gelf_getshdr(section, &header)->sh_type != SHT_SYMTAB)
 			continue;
-		for (int i = header.sh_info; gelf_getsym(elf_getdata(section, NULL), i, &symbol);
+		for (int i = header.sh_info; gelf_getsym(elf_getdata(section, nullptr), i, &symbol);
 		     i++) {
 			const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
 
@@ -73,7 +73,7 @@ static bool measure(Elf *elf, GHashTable *symbols, struct pmc_image *header, GEr
 	header->memory_size = end;
 	header->text_size = header->control = offset_of(symbols, "pmc_control");
 	header->thread_pointer = offset_of(symbols, "pmc_thread");
-	for (Elf_Scn *next = NULL; (next = elf_nextscn(elf, next));) {
+	for (Elf_Scn *next = nullptr; (next = elf_nextscn(elf, next));) {
 		gelf_getshdr(next, &section);
 		if (section.sh_type == SHT_RELA)
 			header->relocations += section.sh_size / section.sh_entsize;
@@ -122,14 +122,15 @@ static bool copy_sections(Elf *elf, struct pmc_image *file, GError **error)
 	GElf_Shdr section;
 
 	/* The linker script puts the relocations after all that they apply to. */
-	for (Elf_Scn *next = NULL; (next = elf_nextscn(elf, next));) {
+	for (Elf_Scn *next = nullptr; (next = elf_nextscn(elf, next));) {
 		gelf_getshdr(next, &section);
 		if (section.sh_type == SHT_RELA) {
-			if (!copy_relocations(elf_getdata(next, NULL), file, &relocations, error))
+			if (!copy_relocations(elf_getdata(next, nullptr), file, &relocations,
+					      error))
 				return false;
 		} else if (has_content(&section, file) && section.sh_size) {
 			memcpy(content + (section.sh_addr - LINK_BASE),
-			       elf_rawdata(next, NULL)->d_buf, section.sh_size);
+			       elf_rawdata(next, nullptr)->d_buf, section.sh_size);
 		}
 	}
 	return true;

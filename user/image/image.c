@@ -9,8 +9,8 @@
 #define TRIAL_OBJECTIVES 3
 
 static const char *const archive_functions[] = { "archive_insert", "archive_create", "archive_size",
-						 "archive_export", NULL };
-static const char *const step_functions[] = { "workload_step", NULL };
+						 "archive_export", nullptr };
+static const char *const step_functions[] = { "workload_step", nullptr };
 
 /*
  * What stands in for names that glibc's headers have used since 2.38, and for the parts of
@@ -45,7 +45,7 @@ static void build_clear(struct build *build)
 	g_ptr_array_unref(build->objects);
 	g_hash_table_unref(build->symbols);
 }
-#define BUILD __attribute__((cleanup(build_clear))) struct build
+#define BUILD [[gnu::cleanup(build_clear)]] struct build
 
 /* @objectives is 0 for a step. */
 static struct build build_start(const struct recipe *recipe, const struct build_settings *settings,
@@ -61,12 +61,12 @@ static struct build build_start(const struct recipe *recipe, const struct build_
 		.symbols = symbols_new(),
 	};
 
-	words_add(build.flags, "-g", NULL);
+	words_add(build.flags, "-g", nullptr);
 	words_add_all(build.flags, recipe->flags);
 	/* The objects' symbols are read before the link. */
 	if (g_ptr_array_find_with_equal_func(recipe->flags, "-flto", (GEqualFunc)g_str_has_prefix,
-					     NULL))
-		words_add(build.flags, "-ffat-lto-objects", NULL);
+					     nullptr))
+		words_add(build.flags, "-ffat-lto-objects", nullptr);
 	if (objectives)
 		words_add_format(build.flags, "-DOBJECTIVES=%u", objectives);
 	return build;
@@ -76,9 +76,10 @@ static struct build build_start(const struct recipe *recipe, const struct build_
 static void explain_compile_error(const struct recipe *recipe, const struct source *source,
 				  GError **error)
 {
-	g_autoptr(GRegex) directive = g_regex_new("error: (?:#error \"?|\")([^\"\n]*)", 0, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-	g_autofree char *reason = NULL;
+	g_autoptr(GRegex) directive =
+		g_regex_new("error: (?:#error \"?|\")([^\"\n]*)", 0, 0, nullptr);
+	g_autoptr(GMatchInfo) match = nullptr;
+	g_autofree char *reason = nullptr;
 
 	if (!error || !g_error_matches(*error, PMC_ERROR, ERROR_INPUT))
 		return;
@@ -130,7 +131,7 @@ static bool compile_workload(struct build *build, GError **error)
 static bool compile_runtime_part(struct build *build, const char *file, const char *defines,
 				 GError **error)
 {
-	g_autofree char *name = g_strconcat(RUNTIME, file, NULL), *path = shipped_path(name);
+	g_autofree char *name = g_strconcat(RUNTIME, file, nullptr), *path = shipped_path(name);
 	g_autoptr(GPtrArray) flags = toolchain_default_flags();
 	g_auto(GStrv) words = g_strsplit(defines, " ", -1);
 	OWNED(source) source = source_read(path, error);
@@ -139,9 +140,9 @@ static bool compile_runtime_part(struct build *build, const char *file, const ch
 	if (!source)
 		return false;
 	/* The runtime is the C library, so its loops must not become calls to itself. */
-	words_add(flags, "-ffreestanding", "-fno-strict-aliasing", "-w", NULL);
+	words_add(flags, "-ffreestanding", "-fno-strict-aliasing", "-w", nullptr);
 	for (char **word = words; *word; word++)
-		words_add(flags, *word, NULL);
+		words_add(flags, *word, nullptr);
 	object = toolchain_compile(build->toolchain, source, flags, error);
 	if (object)
 		g_ptr_array_add(build->objects, object);
@@ -194,21 +195,22 @@ static bool check_entry_points(const struct build *build, GError **error)
 static char *find_substitute(const char *name)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(substitutes); i++) {
-		g_autoptr(GRegex) regex = g_regex_new(substitutes[i].pattern, G_REGEX_RAW, 0, NULL);
-		g_autoptr(GMatchInfo) match = NULL;
+		g_autoptr(GRegex) regex =
+			g_regex_new(substitutes[i].pattern, G_REGEX_RAW, 0, nullptr);
+		g_autoptr(GMatchInfo) match = nullptr;
 
 		if (g_regex_match(regex, name, 0, &match))
 			return g_match_info_expand_references(match, substitutes[i].substitute,
-							      NULL);
+							      nullptr);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* Sorted. The names belong to @build. */
 static GList *undefined_names(const struct build *build)
 {
 	g_autoptr(GList) names = g_hash_table_get_keys(build->symbols);
-	GList *undefined = NULL;
+	GList *undefined = nullptr;
 
 	for (const GList *name = names; name; name = name->next)
 		if (!symbols_define(build->symbols, name->data))
@@ -255,12 +257,12 @@ static void explain_link_error(const struct build *build, GError **error)
 static struct product *compile_and_link(struct build *build, GError **error)
 {
 	g_autoptr(GPtrArray) flags =
-		g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, NULL);
+		g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, nullptr);
 	struct product *linked;
 
 	if (!compile_workload(build, error) || !check_entry_points(build, error) ||
 	    !compile_runtime(build, error))
-		return NULL;
+		return nullptr;
 	add_substitutes(build, flags);
 	linked = toolchain_link(build->toolchain, build->objects, flags, uses_cxx(build->recipe),
 				error);
@@ -308,8 +310,8 @@ static bool is_archive(const struct recipe *recipe, const struct build_settings 
 		       bool *answer, GError **error)
 {
 	bool step = recipe->copies || seems_to_define(recipe, step_functions[0]);
-	BUILD trial = build_start(recipe, settings, TRIAL_OBJECTIVES, NULL);
-	g_autoptr(GError) cause = NULL;
+	BUILD trial = build_start(recipe, settings, TRIAL_OBJECTIVES, nullptr);
+	g_autoptr(GError) cause = nullptr;
 
 	*answer = !recipe->copies && seems_to_define(recipe, archive_functions[0]);
 	if (*answer != step)
@@ -337,7 +339,7 @@ bool workload_is_archive(const char *workload, const struct build_settings *sett
 
 static char *join_flags(const GPtrArray *flags)
 {
-	GString *line = g_string_new(NULL);
+	GString *line = g_string_new(nullptr);
 
 	for (unsigned int i = 0; i < flags->len; i++)
 		g_string_append_printf(line, "%s%s", i ? " " : "", (char *)flags->pdata[i]);
@@ -350,7 +352,7 @@ static struct image *make_image(struct build *build, GError **error)
 	OWNED(image) image = g_new0(struct image, 1);
 
 	if (!linked)
-		return NULL;
+		return nullptr;
 	image->name = g_strdup(build->recipe->name);
 	image->is_archive = build->is_archive;
 	image->built_in = build->recipe->built_in;
@@ -361,7 +363,7 @@ static struct image *make_image(struct build *build, GError **error)
 	image->elf = g_steal_pointer(&linked->content);
 	if (!image_flatten(image, error)) {
 		g_prefix_error(error, "cannot make an image of %s: ", image->name);
-		return NULL;
+		return nullptr;
 	}
 	image->hash = hash_text(image->file, image->file_size);
 	return g_steal_pointer(&image);
@@ -375,14 +377,14 @@ struct image *image_build(const char *workload, const struct build_settings *set
 	bool archive;
 
 	if (!recipe || !is_archive(recipe, settings, &archive, error))
-		return NULL;
+		return nullptr;
 	if (archive && !objectives) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT,
 			    "%s is an archive, so it needs a population", recipe->name);
-		return NULL;
+		return nullptr;
 	}
 	if (variant == IMAGE_COSTS)
-		words_add(recipe->flags, "-DPMCBENCH_COSTS", NULL);
+		words_add(recipe->flags, "-DPMCBENCH_COSTS", nullptr);
 
 	BUILD build = build_start(recipe, settings, archive ? objectives : 0, observer);
 

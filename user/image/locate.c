@@ -12,8 +12,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
 static bool find_unit(Dwarf *dwarf, uint64_t address, Dwarf_Die *unit)
 {
 	/* Not dwarf_addrdie(): that needs a table which clang leaves out. */
-	for (Dwarf_CU *next = NULL;
-	     dwarf && !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
+	for (Dwarf_CU *next = nullptr;
+	     dwarf && !dwarf_get_units(dwarf, next, &next, nullptr, nullptr, unit, nullptr);)
 		if (dwarf_haspc(unit, address) > 0)
 			return true;
 	return false;
@@ -37,10 +37,10 @@ static char *locate_symbol(const struct image *image, uint64_t address, bool wit
 	GElf_Shdr header;
 	GElf_Sym symbol;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf, section));) {
 		if (gelf_getshdr(section, &header)->sh_type != SHT_SYMTAB)
 			continue;
-		for (int i = 0; gelf_getsym(elf_getdata(section, NULL), i, &symbol); i++) {
+		for (int i = 0; gelf_getsym(elf_getdata(section, nullptr), i, &symbol); i++) {
 			if (!symbol.st_name || symbol.st_shndx == SHN_UNDEF ||
 			    symbol.st_shndx == SHN_ABS || GELF_ST_TYPE(symbol.st_info) == STT_TLS ||
 			    symbol.st_value > address || symbol.st_value < start ||
@@ -74,28 +74,28 @@ static GArray *find_scopes(Dwarf_Die *unit, uint64_t address)
 static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t address)
 {
 	Dwarf_Line *row = dwarf_getsrc_die(unit, address);
-	const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
-	g_autofree char *function = NULL, *name = NULL;
+	const char *file = row ? dwarf_linesrc(row, nullptr, nullptr) : nullptr;
+	g_autofree char *function = nullptr, *name = nullptr;
 	g_autoptr(GArray) scopes = find_scopes(unit, address);
 	Dwarf_Files *files;
 	int line;
 
-	if (!file || dwarf_lineno(row, &line) || dwarf_getsrcfiles(unit, &files, NULL))
-		return NULL;
+	if (!file || dwarf_lineno(row, &line) || dwarf_getsrcfiles(unit, &files, nullptr))
+		return nullptr;
 	for (size_t i = 0; i < scopes->len && !function; i++) {
 		Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
 		int tag = dwarf_tag(scope);
 
 		if (tag == DW_TAG_inlined_subroutine && file && is_toolchain_file(file)) {
-			file = dwarf_filesrc(files, number_attribute(scope, DW_AT_call_file), NULL,
-					     NULL);
+			file = dwarf_filesrc(files, number_attribute(scope, DW_AT_call_file),
+					     nullptr, nullptr);
 			line = number_attribute(scope, DW_AT_call_line);
 		} else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_subprogram) {
 			function = g_strdup(dwarf_diename(scope));
 		}
 	}
 	if (!file)
-		return NULL;
+		return nullptr;
 	if (!function)
 		function = locate_symbol(image, address, false);
 	name = g_path_get_basename(file);
@@ -105,7 +105,7 @@ static char *locate_line(const struct image *image, Dwarf_Die *unit, uint64_t ad
 char **image_locate_each(const struct image *image, const uint64_t *offsets, size_t count)
 {
 	g_autoptr(Elf) elf = elf_open(image->elf);
-	g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+	g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, nullptr);
 	char **places = g_new0(char *, count + 1);
 
 	for (size_t i = 0; i < count; i++) {

@@ -49,16 +49,16 @@ static bool find_language(const char *path, enum language *language, GError **er
 struct source *source_read(const char *path, GError **error)
 {
 	OWNED(source) source = g_new0(struct source, 1);
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 
 	if (!find_language(path, &source->language, error))
-		return NULL;
-	if (!g_file_get_contents(path, &source->text, NULL, &cause)) {
+		return nullptr;
+	if (!g_file_get_contents(path, &source->text, nullptr, &cause)) {
 		g_set_error_literal(error, PMC_ERROR, ERROR_INPUT, cause->message);
-		return NULL;
+		return nullptr;
 	}
 	/* A compiler would take these for an option, or a file of options. */
-	source->path = g_strconcat(strchr("-@", *path) ? "./" : "", path, NULL);
+	source->path = g_strconcat(strchr("-@", *path) ? "./" : "", path, nullptr);
 	return g_steal_pointer(&source);
 }
 
@@ -80,15 +80,15 @@ bool recipe_add_source(struct recipe *recipe, const char *path, GError **error)
 
 char **words_split(const char *text, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 	char **words;
 
-	if (g_shell_parse_argv(text, NULL, &words, &cause))
+	if (g_shell_parse_argv(text, nullptr, &words, &cause))
 		return words;
 	if (cause->code == G_SHELL_ERROR_EMPTY_STRING)
 		return g_new0(char *, 1);
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "there is an unclosed quote in: %s", text);
-	return NULL;
+	return nullptr;
 }
 
 static bool add_flags(struct recipe *recipe, const char *text, GError **error)
@@ -106,7 +106,7 @@ static void add_options(struct recipe *recipe, const char *option, const char *l
 
 	for (char **value = values; *value; value++)
 		if (**value)
-			g_ptr_array_add(recipe->flags, g_strconcat(option, *value, NULL));
+			g_ptr_array_add(recipe->flags, g_strconcat(option, *value, nullptr));
 }
 
 bool recipe_add_file(struct recipe *recipe, const char *path, GError **error)
@@ -146,11 +146,11 @@ struct recipe *recipe_load(const char *workload, const struct build_settings *se
 	recipe->sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
 	recipe->flags = g_ptr_array_new_with_free_func(g_free);
 	if (!add_workload(recipe, workload, settings, error))
-		return NULL;
+		return nullptr;
 	add_options(recipe, "-D", settings->defines);
 	add_options(recipe, "-I", settings->includes);
 	if (settings->cflags && !add_flags(recipe, settings->cflags, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&recipe);
 }
 

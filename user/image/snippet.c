@@ -11,21 +11,21 @@
 
 static void replace(char **text, const char *pattern, const char *replacement)
 {
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
 	g_autofree char *old = *text;
 
-	*text = g_regex_replace(regex, old, -1, 0, replacement, 0, NULL);
+	*text = g_regex_replace(regex, old, -1, 0, replacement, 0, nullptr);
 }
 
 /* Gives each copy its own labels: within a macro, \@ is the number of the expansion. */
 static void localise_labels(char **text)
 {
-	g_autoptr(GRegex) regex = g_regex_new(LABEL, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(LABEL, G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
 	g_autofree char *original = g_strdup(*text);
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GMatchInfo) match = nullptr;
 
 	for (g_regex_match(regex, original, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
+	     g_match_info_next(match, nullptr)) {
 		g_autofree char *label = g_match_info_fetch(match, 1);
 		g_autofree char *use = g_strdup_printf("(?<![\\w.])\\Q%s\\E(?![\\w.])", label);
 

@@ -34,7 +34,7 @@ struct product *toolchain_link(struct toolchain *toolchain, const GPtrArray *obj
 void toolchain_keep(const struct toolchain *toolchain, const GString *key,
 		    const struct product *product);
 
-/* Adds a copy of each string, up to a NULL. */
+/* Adds a copy of each string, up to a null. */
 void words_add(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
 void words_add_format(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void words_add_all(GPtrArray *words, const GPtrArray *more);

@@ -15,7 +15,7 @@ static char *resolve(const char *folder, const char *path)
 {
 	if (g_path_is_absolute(path) || !strcmp(folder, "."))
 		return g_strdup(path);
-	return g_build_filename(folder, path, NULL);
+	return g_build_filename(folder, path, nullptr);
 }
 
 /* A built-in's name makes this a variant of it, with any flags that it has. */
@@ -34,7 +34,7 @@ static bool take_source(struct recipe *recipe, const char *folder, const char *w
 
 	if (!strpbrk(word, "./*"))
 		return take_built_in(recipe, word, error);
-	if (!strchr(word, '*') || glob(path, 0, NULL, &matches))
+	if (!strchr(word, '*') || glob(path, 0, nullptr, &matches))
 		return recipe_add_source(recipe, path, error);
 	for (size_t i = 0; i < matches.gl_pathc && taken; i++)
 		taken = recipe_add_source(recipe, matches.gl_pathv[i], error);
@@ -49,22 +49,22 @@ static bool take_include(struct recipe *recipe, const char *folder, const char *
 
 	if (!g_file_test(path, G_FILE_TEST_IS_DIR))
 		return reject(error, "there is no folder %s", path);
-	g_ptr_array_add(recipe->flags, g_strconcat("-I", path, NULL));
+	g_ptr_array_add(recipe->flags, g_strconcat("-I", path, nullptr));
 	return true;
 }
 
-static bool take_define(struct recipe *recipe, const char *folder G_GNUC_UNUSED, const char *word,
-			GError **error)
+static bool take_define(struct recipe *recipe, const char *folder [[maybe_unused]],
+			const char *word, GError **error)
 {
 	if (!g_ascii_isalpha(*word) && *word != '_')
 		return reject(error,
 			      "'%s' is not NAME or NAME=VALUE; write no spaces around the =", word);
-	g_ptr_array_add(recipe->flags, g_strconcat("-D", word, NULL));
+	g_ptr_array_add(recipe->flags, g_strconcat("-D", word, nullptr));
 	return true;
 }
 
-static bool take_flag(struct recipe *recipe, const char *folder G_GNUC_UNUSED, const char *word,
-		      GError **error G_GNUC_UNUSED)
+static bool take_flag(struct recipe *recipe, const char *folder [[maybe_unused]], const char *word,
+		      GError **error [[maybe_unused]])
 {
 	g_ptr_array_add(recipe->flags, g_strdup(word));
 	return true;
@@ -98,8 +98,8 @@ static bool take_words(struct recipe *recipe, const char *folder, const struct k
 /* A name in quotes may hold what would otherwise start a comment. */
 static bool take_name(struct recipe *recipe, const char *value, GError **error)
 {
-	g_autofree char *name = strspn(value, "\"'") ? NULL : ini_strip_comment(value);
-	g_auto(GStrv) words = NULL;
+	g_autofree char *name = strspn(value, "\"'") ? nullptr : ini_strip_comment(value);
+	g_auto(GStrv) words = nullptr;
 
 	if (!name) {
 		words = words_split(value, error);
@@ -107,7 +107,7 @@ static bool take_name(struct recipe *recipe, const char *value, GError **error)
 			return false;
 		name = g_strdup(*words);
 	}
-	if (!*name || !g_utf8_validate(name, -1, NULL))
+	if (!*name || !g_utf8_validate(name, -1, nullptr))
 		return reject(error, "the name is empty, or not UTF-8");
 	g_free(recipe->name);
 	recipe->name = g_steal_pointer(&name);

@@ -30,7 +30,7 @@ bool job_parse_backend(const struct option_spec *option, const char *text, void 
 static bool parse_timeout(const struct option_spec *option, const char *text, void *field,
 			  GError **error)
 {
-	if (option_real(option, text, field, NULL) && *(double *)field > 0)
+	if (option_real(option, text, field, nullptr) && *(double *)field > 0)
 		return true;
 	return reject(error, "'%s' is not a number of seconds above 0", text);
 }
@@ -61,8 +61,8 @@ const struct option_spec job_options[] = {
 	  parse_timeout, FIELD(timeout) },
 	{ "heap", "SIZE", "The most memory that the workload may allocate", option_size,
 	  FIELD(heap) },
-	{ "privileged", NULL, "Skip the rehearsal, for instructions that need ring 0", option_flag,
-	  FIELD(privileged) },
+	{ "privileged", nullptr, "Skip the rehearsal, for instructions that need ring 0",
+	  option_flag, FIELD(privileged) },
 	{}
 };
 
@@ -90,7 +90,7 @@ static const struct option_spec *locate_option(const char *name, size_t *offset,
 	}
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "unknown option '%s'%s", name,
 		    suggestion.best ? suggestion_text(&suggestion) : "; see 'pmcctl run --help'");
-	return NULL;
+	return nullptr;
 }
 
 const struct option_spec *job_find_option(const char *name, GError **error)
@@ -129,10 +129,10 @@ static struct setting *setting_slot(struct job *job, const char *name)
 
 void job_record(struct job *job, const char *name, const char *text)
 {
-	const struct option_spec *option = job_find_option(name, NULL);
+	const struct option_spec *option = job_find_option(name, nullptr);
 	option_parser *keep = option->parse == option_list ? option_list : option_text;
 
-	keep(option, text ? text : "yes", &setting_slot(job, name)->value, NULL);
+	keep(option, text ? text : "yes", &setting_slot(job, name)->value, nullptr);
 }
 
 void job_record_given(struct job *job, const GArray *given)
@@ -140,7 +140,7 @@ void job_record_given(struct job *job, const GArray *given)
 	for (unsigned int i = 0; i < given->len; i++) {
 		const struct given_option *option = &g_array_index(given, struct given_option, i);
 
-		if (job_find_option(option->spec->name, NULL) == option->spec)
+		if (job_find_option(option->spec->name, nullptr) == option->spec)
 			job_record(job, option->spec->name, option->text);
 	}
 }
@@ -150,7 +150,7 @@ const char *job_setting(const struct job *job, const char *name)
 	for (size_t i = 0; i < job->setting_count; i++)
 		if (!strcmp(job->settings[i].name, name))
 			return job->settings[i].value;
-	return NULL;
+	return nullptr;
 }
 
 static bool check_snippet(const struct job *job, GError **error)
@@ -200,7 +200,7 @@ const char *job_population_option(const struct job *job)
 	for (size_t i = 0; i < job->setting_count; i++)
 		if (option_find(population_options, job->settings[i].name))
 			return job->settings[i].name;
-	return NULL;
+	return nullptr;
 }
 
 uint64_t job_repeats(const struct job *job)

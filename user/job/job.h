@@ -51,7 +51,7 @@ option_parser job_parse_backend; /* const char *, one of JOB_BACKENDS */
 /* The option called @name in any of the three tables. An error suggests the nearest. */
 const struct option_spec *job_find_option(const char *name, GError **error);
 
-/* Sets and records the option called @name. @text is NULL for a bare flag. */
+/* Sets and records the option called @name. @text is null for a bare flag. */
 bool job_set(struct job *job, const char *name, const char *text, GError **error);
 
 /* Records an option that was set some other way. */
@@ -60,7 +60,7 @@ void job_record(struct job *job, const char *name, const char *text);
 /* Likewise for each struct given_option in @given that is a job's. */
 void job_record_given(struct job *job, const GArray *given);
 
-/* The option called @name as it was typed, or NULL. */
+/* The option called @name as it was typed, or null. */
 const char *job_setting(const struct job *job, const char *name);
 
 /* Refuses options that contradict each other or the kind of workload. */
@@ -69,7 +69,7 @@ bool job_check(const struct job *job, bool is_archive, GError **error);
 /* Refuses --at or --operations beyond the @count points of the input called @name. */
 bool job_check_input(const struct job *job, const char *name, size_t count, GError **error);
 
-/* The name of an option about points that @job was given, or NULL. */
+/* The name of an option about points that @job was given, or null. */
 const char *job_population_option(const struct job *job);
 
 /* --repeat, or else how many samples of each operation are taken by default. */

@@ -31,7 +31,7 @@ const struct series *measurement_series(const struct measurement *measurement, c
 		if (!strcmp(series->name, name) || !g_strcmp0(series->canonical, name))
 			return series;
 	}
-	return NULL;
+	return nullptr;
 }
 
 struct spread series_spread(const struct measurement *measurement, const struct series *series)
@@ -46,5 +46,5 @@ const char *measurement_setting(const struct measurement *measurement, const cha
 	for (size_t i = 0; i < measurement->setting_count; i++)
 		if (!strcmp(measurement->settings[i].name, name))
 			return measurement->settings[i].value;
-	return NULL;
+	return nullptr;
 }

@@ -52,7 +52,7 @@ struct measurement {
 	const char *backend, *conditions;
 	struct machine machine;
 	const char *compiler, *flags, *image_hash;
-	const char *input, *input_hash; /* NULL without a population */
+	const char *input, *input_hash; /* Null without a population */
 	size_t setting_count;
 	struct setting *settings; /* the long options of run that repeat it, sorted by name */
 
@@ -62,7 +62,7 @@ struct measurement {
 	uint64_t copies; /* of a snippet in one operation; else 0 */
 	size_t repeats;
 
-	/* Archives only; else ->objectives is 0 and these arrays are NULL. */
+	/* Archives only; else ->objectives is 0 and these arrays are null. */
 	unsigned int objectives;
 	size_t generation_count;
 	struct generation_outcome *generations;
@@ -79,7 +79,7 @@ void series_clear(struct series *series);
 void measurement_free(struct measurement *measurement);
 DEFINE_OWNED(measurement)
 
-/* The series with this name or portable name, or NULL. */
+/* The series with this name or portable name, or null. */
 const struct series *measurement_series(const struct measurement *measurement, const char *name);
 
 /* What describes the spread of @series: its values or, with --at, its one sample's repeats. */
@@ -90,5 +90,5 @@ struct spread {
 
 struct spread series_spread(const struct measurement *measurement, const struct series *series);
 
-/* The value of the option called @name, or NULL. */
+/* The value of the option called @name, or null. */
 const char *measurement_setting(const struct measurement *measurement, const char *name);

@@ -9,9 +9,9 @@
 
 struct step {
 	const struct image *image;
-	const struct population *population; /* NULL where the workload takes none */
+	const struct population *population; /* Null where the workload takes none */
 	const GArray *script;		     /* of struct pmc_stretch */
-	const struct pass *pass;	     /* never NULL; an empty one records results */
+	const struct pass *pass;	     /* never null; an empty one records results */
 	uint64_t stack_size, heap_size;
 	uint32_t repeats;
 	double timeout; /* seconds that one operation may take; ring 0 allows 2 at most */

@@ -29,13 +29,13 @@ GArray *cores_list(const char *sysfs, const cpu_set_t *allowed)
 	GArray *cores = g_array_new(false, false, sizeof(struct core));
 
 	for (unsigned int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-		g_autofree char *socket = NULL;
+		g_autofree char *socket = nullptr;
 
 		if (!CPU_ISSET(cpu, allowed) || has_sibling_in(cores, sysfs, cpu))
 			continue;
 		socket = sysfs_read(TOPOLOGY "physical_package_id", sysfs, cpu);
 		g_array_append_vals(
-			cores, &(struct core){ cpu, socket ? strtoul(socket, NULL, 10) : 0 }, 1);
+			cores, &(struct core){ cpu, socket ? strtoul(socket, nullptr, 10) : 0 }, 1);
 	}
 	g_array_sort(cores, by_socket); /* which is stable */
 	return cores;

@@ -21,7 +21,7 @@ static bool read_number(const struct zone *zone, const char *file, uint64_t *val
 {
 	g_autofree char *text = sysfs_read("%s/%s", zone->folder, file);
 
-	if (!text || !g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, value, NULL))
+	if (!text || !g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, value, nullptr))
 		return fail(
 			error,
 			"cannot count 'energy': %s/%s cannot be read; run as root, or allow it with 'sudo chmod a+r %s/%s'",
@@ -33,8 +33,8 @@ static bool read_number(const struct zone *zone, const char *file, uint64_t *val
 static bool add_zone(struct energy *energy, const char *folder, const char *socket, GError **error)
 {
 	g_autofree char *name = sysfs_read("%s/name", folder);
-	g_autofree char *package = g_strconcat("package-", socket, NULL);
-	g_autofree char *die = g_strconcat(package, "-die-", NULL);
+	g_autofree char *package = g_strconcat("package-", socket, nullptr);
+	g_autofree char *die = g_strconcat(package, "-die-", nullptr);
 	struct zone zone = { g_intern_string(folder) };
 
 	if (!name || (strcmp(name, package) != 0 && !g_str_has_prefix(name, die)))
@@ -50,18 +50,18 @@ struct energy *energy_open_at(const char *sysfs, unsigned int cpu_number, GError
 {
 	g_autofree char *socket = sysfs_read(
 		"%s/devices/system/cpu/cpu%u/topology/physical_package_id", sysfs, cpu_number);
-	g_autofree char *powercap = g_build_filename(sysfs, "class/powercap", NULL);
-	g_autoptr(GDir) zones = socket ? g_dir_open(powercap, 0, NULL) : NULL;
+	g_autofree char *powercap = g_build_filename(sysfs, "class/powercap", nullptr);
+	g_autoptr(GDir) zones = socket ? g_dir_open(powercap, 0, nullptr) : nullptr;
 	OWNED(energy) energy = g_new0(struct energy, 1);
 	const char *entry;
 
 	energy->zones = g_array_new(false, false, sizeof(struct zone));
 	while (zones && (entry = g_dir_read_name(zones))) {
-		g_autofree char *folder = g_build_filename(powercap, entry, NULL);
+		g_autofree char *folder = g_build_filename(powercap, entry, nullptr);
 
 		if (g_str_has_prefix(entry, "intel-rapl:") &&
 		    !add_zone(energy, folder, socket, error))
-			return NULL;
+			return nullptr;
 	}
 	if (energy->zones->len)
 		return g_steal_pointer(&energy);
@@ -69,7 +69,7 @@ struct energy *energy_open_at(const char *sysfs, unsigned int cpu_number, GError
 		error, PMC_ERROR, ERROR_FAILED,
 		"cannot count 'energy': %s has no RAPL zone for this socket; outside a virtual machine, try 'sudo modprobe intel_rapl_msr'",
 		powercap);
-	return NULL;
+	return nullptr;
 }
 
 struct energy *energy_open(unsigned int cpu_number, GError **error)

@@ -62,8 +62,8 @@ static void execute_cpuid(uint32_t leaf, uint32_t subleaf, uint32_t registers[4]
 	__cpuid_count(leaf, subleaf, registers[0], registers[1], registers[2], registers[3]);
 }
 
-static void ask_cpuid(const struct pmu_access *self G_GNUC_UNUSED, uint32_t leaf, uint32_t subleaf,
-		      uint32_t registers[4])
+static void ask_cpuid(const struct pmu_access *self [[maybe_unused]], uint32_t leaf,
+		      uint32_t subleaf, uint32_t registers[4])
 {
 	execute_cpuid(leaf, subleaf, registers);
 }
@@ -101,7 +101,7 @@ static enum core_kind core_kind(unsigned int cpu_number)
 
 	if (performance)
 		return cpu_list_has(performance, cpu_number) ? PERFORMANCE : EFFICIENCY;
-	machine_run_on(cpu_number, read_core_kind, &kind, NULL);
+	machine_run_on(cpu_number, read_core_kind, &kind, nullptr);
 	return kind;
 }
 
@@ -160,7 +160,7 @@ bool machine_choose_cpu(const char *wanted, unsigned int *cpu_number, GError **e
 			      "none of the CPUs that this process may run on is %s core; leave out --cpu, or give a number",
 			      efficiency ? "an efficiency" : "a performance");
 	}
-	if (!g_ascii_string_to_unsigned(wanted, 10, 0, UINT_MAX, &number, NULL))
+	if (!g_ascii_string_to_unsigned(wanted, 10, 0, UINT_MAX, &number, nullptr))
 		return reject(error, "--cpu takes a CPU's number, 'p' or 'e', not '%s'", wanted);
 	*cpu_number = number;
 	return check_cpu(number, error);
@@ -182,7 +182,7 @@ static const char *virtual_model(unsigned int cpu_number)
 
 	execute_cpuid(LEAF_FEATURES, 0, registers);
 	if (!(registers[2] & FEATURES_ECX_HYPERVISOR) || machine_is_emulated() ||
-	    !machine_read_pmu(cpu_number, &pmu, NULL))
+	    !machine_read_pmu(cpu_number, &pmu, nullptr))
 		return "";
 	return interned(" (model %u/%u)", pmu.family, pmu.model);
 }

@@ -16,7 +16,7 @@ struct machine {
 void machine_describe(struct machine *machine, unsigned int cpu_number);
 bool machine_is_emulated(void);
 
-/* @wanted is --cpu: a number, "p", "e", or NULL for a performance core that we may run on. */
+/* @wanted is --cpu: a number, "p", "e", or null for a performance core that we may run on. */
 bool machine_choose_cpu(const char *wanted, unsigned int *cpu_number, GError **error);
 
 /* Calls @work with this thread pinned on the CPU, then gives the thread its affinity back. */

@@ -24,7 +24,7 @@ static void read_ticks(struct sibling_mark *mark)
 {
 	g_autofree char *table = sysfs_read("%s/proc/stat", mark->root);
 	g_autofree char *label = g_strdup_printf("\ncpu%d ", mark->cpu_number);
-	char *row = table ? strstr(table, label) : NULL;
+	char *row = table ? strstr(table, label) : nullptr;
 
 	if (!row)
 		return;
@@ -48,8 +48,8 @@ struct sibling_mark sibling_mark_at(const char *root, unsigned int cpu_number)
 	struct sibling_mark mark = { root, -1 };
 
 	for (char **thread = threads; *thread; thread++)
-		if (strtoul(*thread, NULL, 10) != cpu_number)
-			mark.cpu_number = strtoul(*thread, NULL, 10);
+		if (strtoul(*thread, nullptr, 10) != cpu_number)
+			mark.cpu_number = strtoul(*thread, nullptr, 10);
 	if (mark.cpu_number >= 0)
 		read_ticks(&mark);
 	return mark;

@@ -5,14 +5,14 @@
 
 char *sysfs_read(const char *path_format, ...)
 {
-	g_autofree char *path = NULL;
+	g_autofree char *path = nullptr;
 	va_list arguments;
 	char *text;
 
 	va_start(arguments, path_format);
 	path = g_strdup_vprintf(path_format, arguments);
 	va_end(arguments);
-	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+	return g_file_get_contents(path, &text, nullptr, nullptr) ? g_strstrip(text) : nullptr;
 }
 
 bool cpu_list_has(const char *list, unsigned int cpu_number)

@@ -6,7 +6,7 @@
 
 #define SYSFS_CPU "/sys/devices/system/cpu"
 
-/* The file's text without the space around it, or NULL. The caller frees it. */
+/* The file's text without the space around it, or null. The caller frees it. */
 char *sysfs_read(const char *path_format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Whether a list such as "0-3,8" holds @cpu_number. */

@@ -78,7 +78,7 @@ static bool holds_input(const struct bench *bench, const struct job *job)
 
 bool bench_load(struct bench *bench, const struct job *job, GError **error)
 {
-	g_autofree char *hash = NULL;
+	g_autofree char *hash = nullptr;
 
 	if (holds_input(bench, job))
 		return true;

@@ -12,7 +12,7 @@
 /* A job and what came of it. The caller sets the first two fields and zeroes the rest. */
 struct trial {
 	const struct job *job;
-	FILE *front; /* where an archive prints its final members; may be NULL */
+	FILE *front; /* where an archive prints its final members; may be null */
 
 	struct measurement *measurement;
 	GError *error; /* why there is no measurement */
@@ -41,7 +41,7 @@ bool bench_measure(struct bench *bench, struct trial *trials, size_t count, GErr
 /* Loads the population of @job ahead of bench_measure(), unless the bench holds it already. */
 bool bench_load(struct bench *bench, const struct job *job, GError **error);
 
-/* What bench_load() loaded last, or NULL. It stays the bench's. */
+/* What bench_load() loaded last, or null. It stays the bench's. */
 struct population *bench_population(struct bench *bench);
 
 /* Builds every image that @job may need, and runs nothing. */

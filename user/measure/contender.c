@@ -100,7 +100,7 @@ static bool choose_steps(struct contender *contender, const struct heat *heat, G
 {
 	static const uint64_t choices[] = { 3, 10, 100, 1000 };
 	struct rehearsal_request request = rehearsal_of(contender);
-	OWNED(rehearsal) pilot = NULL;
+	OWNED(rehearsal) pilot = nullptr;
 	double seconds;
 
 	request.operations = contender->operations = 1;
@@ -149,13 +149,13 @@ static double sample_bytes(const struct contender *contender)
 
 bool contender_admit(struct contender *contender, const struct heat *heat, GError **error)
 {
-	g_autofree char *needed = NULL;
+	g_autofree char *needed = nullptr;
 	double bytes = 0;
 
 	for (const struct contender *rival = heat->contenders; rival <= contender; rival++)
 		if (!contender_failed(rival))
 			bytes += sample_bytes(rival);
-	if (check_memory(bytes, "", NULL))
+	if (check_memory(bytes, "", nullptr))
 		return true;
 	needed = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
 	return fail(
@@ -263,7 +263,7 @@ bool contender_plan(struct contender *contender, const struct heat *heat, GError
 		.job = contender->job,
 		.population = contender->population,
 		.operations = contender->operations,
-		.ticks = batches ? contender->rehearsal->ticks : NULL,
+		.ticks = batches ? contender->rehearsal->ticks : nullptr,
 		.window_ticks = nanoseconds * heat->tsc_ghz,
 		.slow_counters = has_slow_counters(contender, heat),
 	};

@@ -35,7 +35,7 @@ static bool check_results(const struct contender *contender, const struct pmc_re
 {
 	for (uint64_t i = 0; i < replay->samples; i++) {
 		bool accepted = pmc_replay_sample(replay, i)->result;
-		g_autofree char *place = NULL;
+		g_autofree char *place = nullptr;
 
 		if (accepted == (contender->rehearsal->outcomes[i] != OUTCOME_REJECTED))
 			continue;
@@ -130,13 +130,13 @@ static GArray *remaining_steps(struct programme *programme)
 	return steps;
 }
 
-/* The turn that the backend blames or, where it was given only one, that one. NULL if none. */
+/* The turn that the backend blames or, where it was given only one, that one. Null if none. */
 static const struct turn *find_culprit(const struct programme *programme, const struct step *steps,
 				       size_t count)
 {
 	if (programme->sink.culprit)
 		return turn_at(programme, programme->sink.culprit - steps);
-	return count == 1 ? turn_at(programme, 0) : NULL;
+	return count == 1 ? turn_at(programme, 0) : nullptr;
 }
 
 /*
@@ -154,15 +154,15 @@ static bool perform(struct heat *heat, GArray *turns, GError **error)
 		g_autoptr(GArray) steps = remaining_steps(&programme);
 		const struct step *first = (const void *)steps->data;
 		size_t count = singly ? 1 : steps->len;
-		g_autoptr(GError) fault = NULL;
+		g_autoptr(GError) fault = nullptr;
 		const struct turn *culprit;
 
 		if (!steps->len)
 			return true;
-		programme.sink.culprit = NULL;
+		programme.sink.culprit = nullptr;
 		if (heat->backend->run(heat->backend, first, count, &programme.sink, &fault))
 			continue;
-		if (heat->policy == BENCH_STOP || !show_progress(&programme.sink, 0, NULL)) {
+		if (heat->policy == BENCH_STOP || !show_progress(&programme.sink, 0, nullptr)) {
 			g_propagate_error(error, g_steal_pointer(&fault));
 			return false;
 		}

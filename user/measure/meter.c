@@ -12,15 +12,15 @@ struct meter {
 	double replays, replays_done;
 };
 
-static bool count_replay(struct replay_sink *sink, const struct pmc_replay *replay G_GNUC_UNUSED,
-			 GError **error G_GNUC_UNUSED)
+static bool count_replay(struct replay_sink *sink, const struct pmc_replay *replay [[maybe_unused]],
+			 GError **error [[maybe_unused]])
 {
 	((struct meter *)sink)->replays_done++;
 	return true;
 }
 
 /* The reading keeps a wrap of the counter from going unseen. */
-static bool watch(struct replay_sink *sink, uint64_t operations G_GNUC_UNUSED, GError **error)
+static bool watch(struct replay_sink *sink, uint64_t operations [[maybe_unused]], GError **error)
 {
 	const struct meter *meter = (struct meter *)sink;
 	double joules;

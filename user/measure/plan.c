@@ -15,7 +15,7 @@ static void append(GArray *script, enum pmc_action action, uint32_t operations, 
 {
 	struct pmc_stretch stretch = { action, operations, count };
 	struct pmc_stretch *last =
-		script->len ? &g_array_index(script, struct pmc_stretch, script->len - 1) : NULL;
+		script->len ? &g_array_index(script, struct pmc_stretch, script->len - 1) : nullptr;
 
 	if (last && last->action == action && last->operations == operations)
 		last->count += count;

@@ -19,9 +19,9 @@ extern const uint32_t calibration_operations[CALIBRATIONS];
 
 struct plan_request {
 	const struct job *job;
-	const struct population *population; /* NULL where the workload takes none */
+	const struct population *population; /* Null where the workload takes none */
 	uint64_t operations;   /* in a replay; with --at, the last is the one measured */
-	const uint32_t *ticks; /* of each operation; NULL to probe each alone */
+	const uint32_t *ticks; /* of each operation; null to probe each alone */
 	uint64_t window_ticks;
 	bool slow_counters; /* an emulated PMU, whose counts never vary and are slow to take */
 };
@@ -33,7 +33,7 @@ struct batch {
 
 struct plan {
 	GArray *script;	 /* of struct pmc_stretch */
-	GArray *batches; /* a struct batch a piece; NULL where pieces are samples */
+	GArray *batches; /* a struct batch a piece; null where pieces are samples */
 	size_t probes;	 /* how many of enum calibration it calibrates */
 	size_t calibrations;
 	size_t pieces, samples;	  /* in a repeat */

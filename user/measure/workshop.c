@@ -82,7 +82,7 @@ const struct image *workshop_image(struct workshop *workshop, const struct job *
 	struct product *product;
 
 	if (!recipe)
-		return NULL;
+		return nullptr;
 	product = &recipe->products[objectives][variant];
 	if (!product->image && !product->error)
 		product->image = image_build(job->workload, &job->build, objectives, variant,

@@ -19,7 +19,7 @@ static bool parse_ways(const struct option_spec *option, const char *text, void 
 {
 	if (!g_ascii_strcasecmp(text, "full"))
 		*(uint64_t *)field = FULLY_ASSOCIATIVE;
-	else if (!option_count(option, text, field, NULL))
+	else if (!option_count(option, text, field, nullptr))
 		return reject(error, "'%s' is neither a number of ways nor 'full'", text);
 	return true;
 }
@@ -29,7 +29,7 @@ static bool parse_speed(const struct option_spec *option, const char *text, void
 {
 	const double *speed = field;
 
-	if (option_real(option, text, field, NULL) && *speed >= SLOWEST && *speed <= FASTEST)
+	if (option_real(option, text, field, nullptr) && *speed >= SLOWEST && *speed <= FASTEST)
 		return true;
 	return reject(error,
 		      "'%s' is not a number from %g to %.0f; write it with a point and no unit",
@@ -44,7 +44,7 @@ static bool parse_speed(const struct option_spec *option, const char *text, void
 		  (start) + offsetof(struct path, load_cycles) },                                  \
 	{                                                                                          \
 		"store-cycles", .parse = parse_speed,                                              \
-				(start) + offsetof(struct path, store_cycles)                      \
+			(start) + offsetof(struct path, store_cycles)                              \
 	}
 
 #define MACHINE(name) offsetof(struct description, name)
@@ -106,7 +106,7 @@ static const struct section {
 
 static const struct section *find_section(const char *name, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 
 	for (const struct section *section = sections; section->name; section++) {
 		if (!g_ascii_strcasecmp(section->name, name))
@@ -115,13 +115,13 @@ static const struct section *find_section(const char *name, GError **error)
 	}
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "there is no section [%s]; use one of%s", name,
 		    names->str);
-	return NULL;
+	return nullptr;
 }
 
 static const struct option_spec *find_key(const struct section *section, const char *name,
 					  GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 
 	for (const struct option_spec *key = section->keys; key->name; key++) {
 		if (!g_ascii_strcasecmp(key->name, name))
@@ -130,7 +130,7 @@ static const struct option_spec *find_key(const struct section *section, const c
 	}
 	g_set_error(error, PMC_ERROR, ERROR_INPUT, "[%s] has no key '%s'; its keys are %s",
 		    section->name, name, names->str);
-	return NULL;
+	return nullptr;
 }
 
 static bool is_whole(const struct option_spec *key)
@@ -155,7 +155,7 @@ static bool assign(struct description *description, const char *section_name, co
 		   const char *value, GError **error)
 {
 	const struct section *section = find_section(section_name, error);
-	const struct option_spec *key = section ? find_key(section, key_name, error) : NULL;
+	const struct option_spec *key = section ? find_key(section, key_name, error) : nullptr;
 	void *field;
 
 	if (!key)
@@ -301,7 +301,7 @@ static const char *choice_text(const struct option_spec *key, int choice)
 {
 	g_auto(GStrv) words = g_strsplit(key->value, "|", -1);
 
-	return choice ? g_intern_string(words[choice]) : NULL;
+	return choice ? g_intern_string(words[choice]) : nullptr;
 }
 
 static const char *size_text(uint64_t bytes)
@@ -314,7 +314,7 @@ static const char *size_text(uint64_t bytes)
 	return interned("%lu%s", bytes, units[unit]);
 }
 
-/* NULL for a key that has no value. */
+/* Null for a key that has no value. */
 static const char *value_text(const struct option_spec *key, const void *field)
 {
 	const uint64_t *number = field;
@@ -324,9 +324,9 @@ static const char *value_text(const struct option_spec *key, const void *field)
 	if (key->parse == option_choice)
 		return choice_text(key, *(const int *)field);
 	if (key->parse == parse_speed)
-		return *(const double *)field ? interned("%.5g", *(const double *)field) : NULL;
+		return *(const double *)field ? interned("%.5g", *(const double *)field) : nullptr;
 	if (!*number)
-		return NULL;
+		return nullptr;
 	if (key->parse == option_size)
 		return size_text(*number);
 	return *number == FULLY_ASSOCIATIVE ? "full" : interned("%lu", *number);

@@ -33,10 +33,7 @@ enum peak {
 	PEAKS_KNOWN
 };
 
-#define PEAK_NAMES                                                                                 \
-	{                                                                                          \
-		"scalar", "SIMD", "FMA"                                                            \
-	}
+#define PEAK_NAMES { "scalar", "SIMD", "FMA" }
 
 /* Whether the core's loads and the transfers on each path add up, or run side by side. */
 #define OVERLAP_CHOICES "unknown|none|full"
@@ -97,7 +94,7 @@ bool description_detect(struct description *description, unsigned int cpu, GErro
 
 bool description_read(struct description *description, const char *path, GError **error);
 
-/* From @path, or if that is NULL from the CPU that --cpu @wanted_cpu chooses. */
+/* From @path, or if that is null from the CPU that --cpu @wanted_cpu chooses. */
 bool description_load(struct description *description, const char *path, const char *wanted_cpu,
 		      GError **error);
 

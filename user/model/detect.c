@@ -29,7 +29,7 @@ static uint64_t cache_number(unsigned int cpu, unsigned int index, const char *n
 	uint64_t number = 0;
 
 	if (text)
-		option_size(NULL, text, &number, NULL);
+		option_size(nullptr, text, &number, nullptr);
 	return number;
 }
 
@@ -78,7 +78,7 @@ static void detect_caches(struct description *description, unsigned int cpu)
 
 static struct leaf read_leaf(unsigned int number, unsigned int subleaf)
 {
-	struct leaf leaf = { 0 };
+	struct leaf leaf = {};
 
 	__get_cpuid_count(number, subleaf, &leaf.eax, &leaf.ebx, &leaf.ecx, &leaf.edx);
 	return leaf;
@@ -161,7 +161,7 @@ static void detect_tlbs(void *data)
 	while (description->tlb_count < MAX_TLBS && description->tlbs[description->tlb_count].size)
 		description->tlb_count++;
 	for (size_t i = description->tlb_count; i < MAX_TLBS; i++)
-		description->tlbs[i] = (struct level){ 0 };
+		description->tlbs[i] = (struct level){};
 }
 
 bool description_detect(struct description *description, unsigned int cpu, GError **error)

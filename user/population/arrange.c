@@ -54,7 +54,7 @@ bool arrange_in_order(struct population *population, const uint32_t *order, GErr
 bool arrange_cut(struct population *population, size_t generation_size, GError **error)
 {
 	struct population uncut = *population;
-	struct archive_extent archive = { 0 };
+	struct archive_extent archive = {};
 	struct generation *generations =
 		allocate_array(uncut.count / generation_size + uncut.generation_count,
 			       sizeof(*generations), "the generations", error);
@@ -76,7 +76,7 @@ bool arrange_shuffle(struct population *population, uint64_t seed, GError **erro
 	g_autofree uint32_t *order =
 		allocate_array(population->count, sizeof(*order), "shuffling", error);
 	struct random random = random_seeded(seed);
-	struct archive_extent archive = { 0 };
+	struct archive_extent archive = {};
 
 	if (!order)
 		return false;

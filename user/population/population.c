@@ -46,20 +46,20 @@ struct population *population_load(const struct population_source *source,
 				   struct observer *observer, GError **error)
 {
 	OWNED(population) population = g_new0(struct population, 1);
-	g_autoptr(GString) note = g_string_new(NULL);
+	g_autoptr(GString) note = g_string_new(nullptr);
 	size_t count;
 
 	if (!population_source_check(source, error) ||
 	    !(source->file ? reader_load : evolve_load)(population, source, note, observer,
 							error) ||
 	    !cut_and_order(population, source, note, error))
-		return NULL;
+		return nullptr;
 	count = population->count;
 	if ((observer || source->offer == OFFER_DISTINCT) &&
 	    !handle_repeats(population, source->offer, note, observer, error))
-		return NULL;
+		return nullptr;
 	if (observer && !survey_front(population, note, error))
-		return NULL;
+		return nullptr;
 	observer_notice(observer, "%s: %zu point%s of %u objective%s; %s", population->name, count,
 			count == 1 ? "" : "s", population->objectives,
 			population->objectives == 1 ? "" : "s", note->str);

@@ -26,7 +26,7 @@ struct population {
 	size_t generation_count;
 	struct generation *generations;
 	char *name;	 /* the file, or the optimiser and its problem */
-	uint32_t *lines; /* each point's line in the file; NULL for an optimiser's */
+	uint32_t *lines; /* each point's line in the file; null for an optimiser's */
 };
 
 enum block_choice {

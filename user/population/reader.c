@@ -121,7 +121,7 @@ static struct group *find_group(struct reader *reader, GError **error)
 	if (reader->group && !reader->roles.group->len)
 		return reader->group;
 	if (!read_key(reader, reader->roles.group, error))
-		return NULL;
+		return nullptr;
 	group = g_hash_table_lookup(reader->groups, reader->key->str);
 	if (!group) {
 		group = g_new0(struct group, 1);
@@ -180,7 +180,7 @@ static bool place_point(struct reader *reader, GError **error)
 
 static bool read_rows(struct reader *reader, struct observer *observer, GError **error)
 {
-	GError *fault = NULL;
+	GError *fault = nullptr;
 
 	while (sheet_next(reader->sheet, &fault)) {
 		if (!add_point(reader, error) || !place_point(reader, error))
@@ -313,12 +313,12 @@ static void describe_cuts(const struct reader *reader, GString *note)
 bool reader_load(struct population *population, const struct population_source *source,
 		 GString *note, struct observer *observer, GError **error)
 {
-	struct reader reader __attribute__((cleanup(reader_clear))) = {
+	struct reader reader [[gnu::cleanup(reader_clear)]] = {
 		.source = source,
 		.population = population,
 		.sheet = sheet_open(source->file, source->hints, error),
 		.groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, group_free),
-		.key = g_string_new(NULL),
+		.key = g_string_new(nullptr),
 	};
 
 	if (!reader.sheet || !roles_assign(&reader.roles, reader.sheet, source, error))

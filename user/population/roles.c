@@ -37,7 +37,7 @@ static size_t declared_count(const struct sheet *sheet, const char *what)
 		text += strlen(what);
 		text += strspn(text, " ");
 		if (*text == '=')
-			return strtoul(text + 1, NULL, 10);
+			return strtoul(text + 1, nullptr, 10);
 	}
 	return 0;
 }
@@ -71,7 +71,8 @@ static bool is_numbered(const struct sheet_column *column, const char *prefix)
 	size_t length = strlen(prefix);
 
 	return column->name && !g_ascii_strncasecmp(column->name, prefix, length) &&
-	       g_ascii_string_to_unsigned(column->name + length, 10, 0, G_MAXUINT, NULL, NULL);
+	       g_ascii_string_to_unsigned(column->name + length, 10, 0, G_MAXUINT, nullptr,
+					  nullptr);
 }
 
 /* The same where its tables head the columns Var1, Var2, Obj1, Obj2, Constr1. */
@@ -124,14 +125,14 @@ static bool choose_default_objectives(struct roles *roles, const struct sheet *s
 static bool mark_maximised(struct roles *roles, const struct sheet *sheet, const char *list,
 			   GError **error)
 {
-	g_autoptr(GArray) columns = NULL;
+	g_autoptr(GArray) columns = nullptr;
 
 	if (!select_columns(&columns, sheet, "maximise", list, error))
 		return false;
 	for (unsigned int i = 0; i < columns->len; i++) {
 		size_t column = g_array_index(columns, size_t, i);
 		int objective = position_of(roles->objectives, column);
-		g_autofree char *all = NULL;
+		g_autofree char *all = nullptr;
 
 		if (objective >= 0) {
 			roles->maximised |= UINT64_C(1) << objective;

@@ -44,7 +44,7 @@ static bool option_override(const struct option_spec *option, const char *text, 
 	  option_list, FIELD(evolution.parameters) }
 /* clang-format on */
 
-const struct option_spec evolution_options[] = { EVOLUTION_OPTIONS, { NULL } };
+const struct option_spec evolution_options[] = { EVOLUTION_OPTIONS, { nullptr } };
 
 const struct option_spec population_options[] = {
 	{ "population", "FILE", "Points to offer, one a row; - is standard input", option_text,
@@ -71,7 +71,7 @@ const struct option_spec population_options[] = {
 	{ "evolve", "NAME", "Generate the points with nsga2, moead, ihs, gde3 or sphere",
 	  option_text, FIELD(evolution.optimiser) },
 	EVOLUTION_OPTIONS,
-	{ NULL },
+	{ nullptr },
 };
 
 static bool same_setting(const struct option_spec *option, const struct population_source *first,
@@ -88,7 +88,7 @@ static bool same_setting(const struct option_spec *option, const struct populati
 	return !memcmp(a, b, option->parse == option_count ? sizeof(uint64_t) : sizeof(int));
 }
 
-/* The name of the first of @options in which they differ, or NULL. */
+/* The name of the first of @options in which they differ, or null. */
 static const char *first_difference(const struct option_spec *options,
 				    const struct population_source *a,
 				    const struct population_source *b)
@@ -96,7 +96,7 @@ static const char *first_difference(const struct option_spec *options,
 	for (; options->name; options++)
 		if (!same_setting(options, a, b))
 			return options->name;
-	return NULL;
+	return nullptr;
 }
 
 bool population_source_equal(const struct population_source *a, const struct population_source *b)
@@ -106,7 +106,7 @@ bool population_source_equal(const struct population_source *a, const struct pop
 
 bool population_source_check(const struct population_source *source, GError **error)
 {
-	const struct population_source unset = { 0 };
+	const struct population_source unset = {};
 	const struct population_source fileless = { .evolution = source->evolution,
 						    .blocks = source->blocks,
 						    .offer = source->offer,

@@ -75,7 +75,7 @@ bool survey_repeats(const struct population *population, bool *repeated, size_t 
 {
 	g_autofree uint32_t *slots =
 		allocate_array(2 * population->count, sizeof(*slots), "finding repeats", error);
-	struct archive_extent archive = { 0 };
+	struct archive_extent archive = {};
 
 	*count = 0;
 	while (slots && arrange_next_archive(population, &archive)) {
@@ -105,7 +105,7 @@ static bool find_dominated(const struct population *population, size_t budget, b
 	size_t width = population->objectives, capacity = MIN(budget, population->count);
 	OWNED(ranking) ranking = ranking_new(capacity, width, error);
 	g_autofree double *sample = g_new(double, capacity *width);
-	struct archive_extent archive = { 0 };
+	struct archive_extent archive = {};
 
 	while (ranking && budget && !*found && arrange_next_archive(population, &archive)) {
 		size_t count = MIN(budget, archive.count);

@@ -15,7 +15,7 @@ void dossier_subject(struct dossier *dossier, const struct scenario *scenario)
 
 GPtrArray *runs_by_input(const struct entrant *entrant, const struct contest *contest)
 {
-	g_autoptr(GHashTable) newest = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) newest = g_hash_table_new(nullptr, nullptr);
 	g_autoptr(GPtrArray) inputs = g_ptr_array_new();
 	GPtrArray *runs = g_ptr_array_new();
 
@@ -59,8 +59,9 @@ struct course *dossier_course(struct dossier *dossier, const struct entrant *ent
 	g_autoptr(GPtrArray) runs = runs_by_input(entrant, contest);
 
 	if (!may_go_on(dossier))
-		return NULL;
-	return course_load(dossier->store, runs, contest ? contest->event : NULL, &dossier->error);
+		return nullptr;
+	return course_load(dossier->store, runs, contest ? contest->event : nullptr,
+			   &dossier->error);
 }
 
 static void free_course(void *course)
@@ -74,14 +75,14 @@ GPtrArray *dossier_courses(struct dossier *dossier, const struct scenario *scena
 	g_autoptr(GPtrArray) courses = g_ptr_array_new_with_free_func(free_course);
 
 	if (!contest || !contest->inputs->len)
-		return NULL;
+		return nullptr;
 	for_each(const struct entrant, entrant, scenario->entrants) {
 		struct course *course = has_costed_course(entrant->run)
 						? dossier_course(dossier, entrant, contest)
-						: NULL;
+						: nullptr;
 
 		if (!course)
-			return NULL;
+			return nullptr;
 		g_ptr_array_add(courses, course);
 	}
 	return g_steal_pointer(&courses);
@@ -93,7 +94,7 @@ struct measurement *dossier_samples(struct dossier *dossier, const struct verdic
 	g_autoptr(GPtrArray) runs = runs_by_input(entrant, verdict->contest);
 
 	if (!may_go_on(dossier))
-		return NULL;
+		return nullptr;
 	return load_samples(dossier->store, runs->pdata[0], verdict->contest->event,
 			    &dossier->error);
 }

@@ -28,16 +28,16 @@ section_writer write_verdict, write_crossovers, write_machines, write_causes, wr
 /* Heads what follows with the scenario. Of many in one section, all but the first are folded. */
 void dossier_subject(struct dossier *dossier, const struct scenario *scenario);
 
-/* The entrant's newest run on each input of @contest, or with NULL on each that it has. */
+/* The entrant's newest run on each input of @contest, or with null on each that it has. */
 GPtrArray *runs_by_input(const struct entrant *entrant, const struct contest *contest);
 
 /* The events that are evidence in any run of the scenario, as a struct series each. */
 GPtrArray *scenario_events(const struct scenario *scenario);
 
-/* These give NULL after an error. @contest may be NULL, for no cost. */
+/* These give null after an error. @contest may be null, for no cost. */
 struct course *dossier_course(struct dossier *dossier, const struct entrant *entrant,
 			      const struct contest *contest);
-/* A course for each entrant; also NULL where they have no costs along one. */
+/* A course for each entrant; also null where they have no costs along one. */
 GPtrArray *dossier_courses(struct dossier *dossier, const struct scenario *scenario,
 			   const struct contest *contest);
 

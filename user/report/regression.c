@@ -14,7 +14,7 @@ static const struct scenario *twin_of(const struct study *study, const struct sc
 	for_each(const struct scenario, twin, study->scenarios)
 		if (twin->task == scenario->task && twin->machine == scenario->machine)
 			return twin;
-	return NULL;
+	return nullptr;
 }
 
 /* Names tell only what varies within a file, so equal options go before an equal name. */
@@ -25,7 +25,7 @@ static const struct entrant *counterpart(const struct study *study, const struct
 	const char *name = entrant->name;
 
 	if (!twin)
-		return NULL;
+		return nullptr;
 	for_each(const struct entrant, other, twin->entrants)
 		if (same_variant(other->run, entrant->run))
 			name = other->name;
@@ -62,14 +62,14 @@ static bool add_pair(struct regressions *regressions, const struct scenario *sce
 {
 	g_autoptr(GPtrArray) entrants = g_ptr_array_new();
 	struct scenario pair = *scenario;
-	OWNED(verdict) verdict = NULL;
+	OWNED(verdict) verdict = nullptr;
 	struct comparison comparison;
 	struct contest *contest;
 
 	pair.entrants = entrants;
 	g_ptr_array_add(entrants, (void *)old);
 	g_ptr_array_add(entrants, (void *)new);
-	verdict = verdict_new(&pair, options->event, NULL);
+	verdict = verdict_new(&pair, options->event, nullptr);
 	contest = verdict->contest;
 	if (!contest)
 		return reject(error, "cannot compare %s. %s", new->name, verdict->sentence);
@@ -125,14 +125,14 @@ struct regressions *regressions_between(struct store *old, struct store *new,
 					const struct regression_options *options, GError **error)
 {
 	g_autoptr(GPtrArray) old_runs = load_digests(old, error);
-	g_autoptr(GPtrArray) new_runs = old_runs ? load_digests(new, error) : NULL;
-	OWNED(study) before = new_runs ? study_new(old_runs) : NULL;
-	OWNED(study) after = new_runs ? study_new(new_runs) : NULL;
+	g_autoptr(GPtrArray) new_runs = old_runs ? load_digests(new, error) : nullptr;
+	OWNED(study) before = new_runs ? study_new(old_runs) : nullptr;
+	OWNED(study) after = new_runs ? study_new(new_runs) : nullptr;
 	OWNED(regressions) regressions = g_new0(struct regressions, 1);
 
 	regressions->table = table_new("workload|unit|>old|>new|>ratio|interval|finding");
 	if (!new_runs || !compare_studies(regressions, before, after, options, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&regressions);
 }
 

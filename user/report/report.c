@@ -11,7 +11,7 @@
 
 static void write_records(struct dossier *dossier)
 {
-	json_auto_t *records = load_records(dossier->store, NULL, &dossier->error);
+	json_auto_t *records = load_records(dossier->store, nullptr, &dossier->error);
 
 	/* In the order in which the study numbered their colours. */
 	for_each(const struct scenario, scenario, dossier->study->scenarios)
@@ -60,11 +60,11 @@ static bool choose_detail(struct dossier *dossier, const char *list, GError **er
 		guint64 number;
 
 		if (!count ||
-		    !g_ascii_string_to_unsigned(g_strstrip(*word), 10, 1, count, &number, NULL))
+		    !g_ascii_string_to_unsigned(g_strstrip(*word), 10, 1, count, &number, nullptr))
 			return reject(error, "--scenario takes numbers from 1 to %u, not '%s'",
 				      count, *word);
 		if (!g_ptr_array_find(dossier->detailed, dossier->verdicts->pdata[number - 1],
-				      NULL))
+				      nullptr))
 			g_ptr_array_add(dossier->detailed, dossier->verdicts->pdata[number - 1]);
 	}
 	return true;
@@ -101,13 +101,13 @@ struct page *report_compose(struct store *store, const char *title,
 			    GError **error)
 {
 	g_autoptr(GPtrArray) digests = load_digests(store, error);
-	OWNED(study) study = digests ? study_new(digests) : NULL;
+	OWNED(study) study = digests ? study_new(digests) : nullptr;
 	g_autoptr(GPtrArray) verdicts = g_ptr_array_new_with_free_func(free_verdict);
 	g_autoptr(GPtrArray) detailed = g_ptr_array_new();
-	json_auto_t *failures = study ? load_failures(store, error) : NULL;
+	json_auto_t *failures = study ? load_failures(store, error) : nullptr;
 	OWNED(page) page = page_new(title);
 	struct dossier dossier = { page,  store,    options,  observer,
 				   study, verdicts, detailed, failures };
 
-	return failures && write_sections(&dossier, error) ? g_steal_pointer(&page) : NULL;
+	return failures && write_sections(&dossier, error) ? g_steal_pointer(&page) : nullptr;
 }

@@ -122,7 +122,7 @@ static bool read_chunk(struct store *store, const struct array *array, size_t fi
 		      "SELECT type, data FROM arrays "
 		      "WHERE run = ? AND name = ? AND event = ? AND first = ?",
 		      INTEGER(array->run), TEXT(array->name), TEXT(array->event), INTEGER(first));
-	g_autofree char *padded = NULL;
+	g_autofree char *padded = nullptr;
 	const char *type, *data;
 	size_t size, width;
 
@@ -147,11 +147,12 @@ void *array_read(struct store *store, const struct array *array, size_t first, s
 {
 	size_t size = element_sizes[array->element];
 	g_autofree char *elements =
-		store->error ? NULL : allocate_array(count, size, "stored samples", &store->error);
+		store->error ? nullptr
+			     : allocate_array(count, size, "stored samples", &store->error);
 
 	for (size_t done = 0; done < count && !store->error; done += CHUNK_LENGTH)
 		if (!read_chunk(store, array, first + done, MIN(count - done, CHUNK_LENGTH),
 				elements + done * size))
 			database_damaged(store, "an array is missing or has the wrong length");
-	return store->error ? NULL : g_steal_pointer(&elements);
+	return store->error ? nullptr : g_steal_pointer(&elements);
 }

@@ -24,5 +24,5 @@ struct array {
 void array_write(struct store *store, const struct array *array, const void *elements,
 		 size_t count);
 
-/* @count elements from @first, which is a multiple of CHUNK_LENGTH. NULL after an error. */
+/* @count elements from @first, which is a multiple of CHUNK_LENGTH. Null after an error. */
 void *array_read(struct store *store, const struct array *array, size_t first, size_t count);

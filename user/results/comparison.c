@@ -35,7 +35,7 @@ static void evidence_clear(struct evidence *evidence)
 	g_ptr_array_unref(evidence->inputs);
 }
 
-#define CLEARED_EVIDENCE __attribute__((cleanup(evidence_clear))) struct evidence
+#define CLEARED_EVIDENCE [[gnu::cleanup(evidence_clear)]] struct evidence
 
 static bool has_counted(const struct digest *digest, const char *event)
 {
@@ -46,7 +46,7 @@ static bool has_counted(const struct digest *digest, const char *event)
 
 struct contest *contest_new(const GPtrArray *entrants, const char *event)
 {
-	g_autoptr(GHashTable) votes = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) votes = g_hash_table_new(nullptr, nullptr);
 	struct contest *contest = g_new(struct contest, 1);
 
 	*contest = (struct contest){ event, g_ptr_array_new(), NOISE_MARGIN };
@@ -76,7 +76,7 @@ void contest_free(struct contest *contest)
 bool contest_admits(const struct contest *contest, const struct digest *digest)
 {
 	return has_counted(digest, contest->event) &&
-	       g_ptr_array_find(contest->inputs, digest_input(digest), NULL);
+	       g_ptr_array_find(contest->inputs, digest_input(digest), nullptr);
 }
 
 static void add_repeats(struct evidence *evidence, GArray *costs, const struct measurement *run,

@@ -38,7 +38,7 @@ void database_damaged(struct store *store, const char *what)
 
 static void run_script(struct store *store, const char *sql)
 {
-	if (!store->error && sqlite3_exec(store->connection, sql, NULL, NULL, NULL))
+	if (!store->error && sqlite3_exec(store->connection, sql, nullptr, nullptr, nullptr))
 		note_failure(store);
 }
 
@@ -63,11 +63,11 @@ sqlite3_stmt *database_query(struct store *store, const char *sql,
 	sqlite3_stmt *statement = g_hash_table_lookup(store->statements, sql);
 
 	if (store->error)
-		return NULL;
+		return nullptr;
 	if (!statement) {
-		if (sqlite3_prepare_v2(store->connection, sql, -1, &statement, NULL)) {
+		if (sqlite3_prepare_v2(store->connection, sql, -1, &statement, nullptr)) {
 			note_failure(store);
-			return NULL;
+			return nullptr;
 		}
 		g_hash_table_insert(store->statements, g_strdup(sql), statement);
 	}
@@ -132,7 +132,7 @@ bool database_check(struct store *store, GError **error)
 	if (!store->error)
 		return true;
 	if (store->depth)
-		sqlite3_exec(store->connection, "ROLLBACK", NULL, NULL, NULL);
+		sqlite3_exec(store->connection, "ROLLBACK", nullptr, nullptr, nullptr);
 	store->depth = 0;
 	g_propagate_error(error, g_steal_pointer(&store->error));
 	return false;
@@ -157,8 +157,8 @@ static bool check_identity(const char *path, uint32_t application, uint32_t vers
  */
 static bool check_header(const char *path, GError **error)
 {
-	g_autofree char *journal = g_strconcat(path, "-journal", NULL);
-	struct file_header header = { 0 };
+	g_autofree char *journal = g_strconcat(path, "-journal", nullptr);
+	struct file_header header = {};
 	FILE *file = fopen(path, "re");
 	size_t length;
 
@@ -179,7 +179,8 @@ static bool check_header(const char *path, GError **error)
 static void connect_to(struct store *store, const char *name)
 {
 	if (sqlite3_open_v2(name, &store->connection,
-			    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL))
+			    SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
+			    nullptr))
 		note_failure(store);
 	sqlite3_busy_timeout(store->connection, PATIENCE_MS);
 	run_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
@@ -199,7 +200,7 @@ static void create_tables(struct store *store)
 static void connect_to_file(struct store *store)
 {
 	/* So that ":memory:" and "file:x" are files like any other. */
-	g_autofree char *name = g_strconcat(*store->path == '/' ? "" : "./", store->path, NULL);
+	g_autofree char *name = g_strconcat(*store->path == '/' ? "" : "./", store->path, nullptr);
 
 	store->created = access(store->path, F_OK) != 0;
 	if (store->created || check_header(store->path, &store->error))
@@ -250,9 +251,9 @@ struct store *store_open(const char *path, enum store_access access, GError **er
 
 	store->path = g_strdup(path);
 	store->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-	store->generations = g_hash_table_new_full(NULL, NULL, NULL, unref_bytes);
+	store->generations = g_hash_table_new_full(nullptr, nullptr, nullptr, unref_bytes);
 	if (!check_path(path, access, error))
-		return NULL;
+		return nullptr;
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
 		return g_steal_pointer(&store);
 	connect_to_file(store);
@@ -261,7 +262,7 @@ struct store *store_open(const char *path, enum store_access access, GError **er
 		connect_to(store, ":memory:");
 		create_tables(store);
 	}
-	return database_check(store, error) ? g_steal_pointer(&store) : NULL;
+	return database_check(store, error) ? g_steal_pointer(&store) : nullptr;
 }
 
 void store_free(struct store *store)
@@ -290,7 +291,7 @@ bool store_commit(struct store *store, GError **error)
 {
 	int moved = false;
 
-	sqlite3_file_control(store->connection, NULL, SQLITE_FCNTL_HAS_MOVED, &moved);
+	sqlite3_file_control(store->connection, nullptr, SQLITE_FCNTL_HAS_MOVED, &moved);
 	if (moved)
 		database_damaged(store, "it was moved or deleted");
 	if (store->depth <= 1)

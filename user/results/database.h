@@ -22,7 +22,7 @@ extern const char results_schema[];
 
 struct store {
 	char *path;
-	sqlite3 *connection;	 /* NULL until the file exists */
+	sqlite3 *connection;	 /* Null until the file exists */
 	GHashTable *statements;	 /* prepared, by their SQL */
 	GHashTable *generations; /* GBytes by run, for the long runs that load_samples() read */
 	GError *error;
@@ -37,40 +37,28 @@ struct parameter {
 	const void *bytes;
 };
 
-#define INTEGER(value)                                                                             \
-	{                                                                                          \
-		SQLITE_INTEGER, .integer = (value)                                                 \
-	}
-#define REAL(value)                                                                                \
-	{                                                                                          \
-		SQLITE_FLOAT, .real = (value)                                                      \
-	}
-#define TEXT(value)                                                                                \
-	{                                                                                          \
-		SQLITE_TEXT, .bytes = (value)                                                      \
-	}
-#define BLOB(value, size)                                                                          \
-	{                                                                                          \
-		SQLITE_BLOB, .integer = (size), .bytes = (value)                                   \
-	}
+#define INTEGER(value) { SQLITE_INTEGER, .integer = (value) }
+#define REAL(value) { SQLITE_FLOAT, .real = (value) }
+#define TEXT(value) { SQLITE_TEXT, .bytes = (value) }
+#define BLOB(value, size) { SQLITE_BLOB, .integer = (size), .bytes = (value) }
 
 /* A running query. Declare it ROWS, so that it lets go of the file at the end of its scope. */
-#define ROWS __attribute__((cleanup(rows_release))) sqlite3_stmt *
+#define ROWS [[gnu::cleanup(rows_release)]] sqlite3_stmt *
 void rows_release(sqlite3_stmt **rows);
 
 sqlite3_stmt *database_query(struct store *store, const char *sql,
 			     const struct parameter *parameters);
 #define query(store, sql, ...)                                                                     \
-	database_query(store, sql, (const struct parameter[]){ __VA_ARGS__ __VA_OPT__(, ){ 0 } })
+	database_query(store, sql, (const struct parameter[]){ __VA_ARGS__ __VA_OPT__(, ){} })
 bool next_row(struct store *store, sqlite3_stmt *rows);
 
 /* Runs @rows to its first row and gives that row's first column; 0 if there is none. */
 int64_t database_finish(struct store *store, sqlite3_stmt *rows);
 #define execute(store, ...) database_finish(store, query(store, __VA_ARGS__))
 
-/* Interned, or NULL. */
+/* Interned, or null. */
 const char *column_text(sqlite3_stmt *rows, int column);
-/* NULL is NaN. */
+/* Null is NaN. */
 double column_real(sqlite3_stmt *rows, int column);
 
 /* Records that the file does not hold what its version promises. */

@@ -18,13 +18,13 @@ struct measurement *measurement_outline(const struct measurement *whole)
 	run->settings = g_memdup2(whole->settings, whole->setting_count * sizeof(*run->settings));
 	run->series = g_memdup2(whole->series, whole->series_count * sizeof(*run->series));
 	run->generation_count = 0;
-	run->generations = NULL;
-	run->outcomes = NULL;
-	run->sizes = NULL;
+	run->generations = nullptr;
+	run->outcomes = nullptr;
+	run->sizes = nullptr;
 	for (struct series *series = run->series; series < run->series + run->series_count;
 	     series++) {
-		series->raw = NULL;
-		series->values = NULL;
+		series->raw = nullptr;
+		series->values = nullptr;
 		series->repeat_totals =
 			g_memdup2(series->repeat_totals, series->repeats * sizeof(double));
 	}
@@ -43,7 +43,7 @@ struct digest *digest_new(const struct measurement *measurement, GError **error)
 		struct spread spread = series_spread(measurement, series);
 
 		if (!statistics_of(spread.values, spread.count, &digest->statistics[i], error))
-			return NULL;
+			return nullptr;
 		if (measurement->isolated)
 			digest->statistics[i].total = series->values[0];
 		if (series == deciding)
@@ -78,7 +78,7 @@ const struct statistics *digest_statistics(const struct digest *digest, const ch
 {
 	const struct series *series = measurement_series(digest->run, event);
 
-	return series ? &digest->statistics[series - digest->run->series] : NULL;
+	return series ? &digest->statistics[series - digest->run->series] : nullptr;
 }
 
 const char *digest_input(const struct digest *digest)
@@ -101,13 +101,13 @@ const char *series_unit(const struct series *series)
 
 bool series_is_duration(const struct series *series)
 {
-	return g_strv_contains((const char *const[]){ DURATIONS, NULL }, series_key(series));
+	return g_strv_contains((const char *const[]){ DURATIONS, nullptr }, series_key(series));
 }
 
 bool series_is_exact(const struct series *series)
 {
 	static const char *const exact_events[] = { "instructions", "comparisons", "visits",
-						    "reinsertions", "bytes",	   NULL };
+						    "reinsertions", "bytes",	   nullptr };
 
 	return g_strv_contains(exact_events, series_key(series));
 }
@@ -163,7 +163,7 @@ char *shell_word(const char *text)
 /* A list holds one use a line. Only assembly has lines of its own. */
 static void append_setting(GString *options, const struct setting *setting)
 {
-	const struct option_spec *option = job_find_option(setting->name, NULL);
+	const struct option_spec *option = job_find_option(setting->name, nullptr);
 	g_auto(GStrv) uses =
 		g_strsplit(setting->value, "\n", g_str_has_prefix(setting->name, "asm") ? 1 : -1);
 
@@ -178,7 +178,7 @@ static void append_setting(GString *options, const struct setting *setting)
 
 char *settings_as_options(const struct setting *settings, size_t count, const char *const *omitted)
 {
-	GString *options = g_string_new(NULL);
+	GString *options = g_string_new(nullptr);
 
 	for (size_t i = 0; i < count; i++)
 		if (!omitted || !g_strv_contains(omitted, settings[i].name))

@@ -29,7 +29,7 @@ DEFINE_OWNED(digest)
 /* An array that frees its digests. */
 GPtrArray *digest_array_new(void);
 
-/* Those of the event with this name or portable name, or NULL. */
+/* Those of the event with this name or portable name, or null. */
 const struct statistics *digest_statistics(const struct digest *digest, const char *event);
 
 /* The hash of its input, or "". Interned. */
@@ -52,7 +52,7 @@ bool series_is_level(const struct series *series);
 /* False for what an emulator makes up. */
 bool series_is_evidence(const struct measurement *run, const struct series *series);
 
-/* The event that best says what @run cost: cycles, else time, and so on. NULL if none does. */
+/* The event that best says what @run cost: cycles, else time, and so on. Null if none does. */
 const struct series *deciding_series(const struct measurement *run);
 
 /* What a cost is for: "insert", "operation", or "copy" of a snippet. */
@@ -67,7 +67,7 @@ const char *measurement_build(const struct measurement *run);
 /* @text, quoted if a shell needs that. */
 char *shell_word(const char *text);
 
-/* Settings as a command line spells them, but for those named in @omitted (may be NULL). */
+/* Settings as a command line spells them, but for those named in @omitted (may be null). */
 char *settings_as_options(const struct setting *settings, size_t count, const char *const *omitted);
 char *measurement_options(const struct measurement *run, const char *const *omitted);
 

@@ -15,8 +15,8 @@ struct samples_export {
 	double done, total;
 };
 
-static bool count_slice(const struct measurement *slice, size_t first G_GNUC_UNUSED,
-			void *histogram, GError **error G_GNUC_UNUSED)
+static bool count_slice(const struct measurement *slice, size_t first [[maybe_unused]],
+			void *histogram, GError **error [[maybe_unused]])
 {
 	struct spread spread = series_spread(slice, deciding_series(slice));
 
@@ -55,12 +55,12 @@ bool export_summary(struct store *store, enum summary_format format, FILE *strea
 	OWNED(summary) summary = summary_new(stream, format);
 
 	if (format == FORMAT_JSON)
-		observer = NULL;
+		observer = nullptr;
 	if (!digests || !attach(summary, "failures", load_failures(store, error), observer) ||
-	    !attach(summary, "records", load_records(store, NULL, error), observer) ||
+	    !attach(summary, "records", load_records(store, nullptr, error), observer) ||
 	    (format == FORMAT_TABLE && !load_histograms(store, digests, error)))
 		return false;
-	g_ptr_array_set_free_func(digests, NULL);
+	g_ptr_array_set_free_func(digests, nullptr);
 	for_each(struct digest, digest, digests)
 		summary_add_digest(summary, digest);
 	summary_finish(summary);
@@ -73,22 +73,22 @@ static GPtrArray *event_columns(const GPtrArray *digests)
 
 	for_each(const struct digest, digest, digests)
 		for (size_t i = 0; i < digest->run->series_count; i++)
-			if (!g_ptr_array_find(names, digest->run->series[i].name, NULL))
+			if (!g_ptr_array_find(names, digest->run->series[i].name, nullptr))
 				g_ptr_array_add(names, (void *)digest->run->series[i].name);
-	g_ptr_array_add(names, NULL);
+	g_ptr_array_add(names, nullptr);
 	return names;
 }
 
 static GPtrArray *label_columns(const GPtrArray *digests)
 {
-	g_autoptr(GHashTable) workloads = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) workloads = g_hash_table_new(nullptr, nullptr);
 	GPtrArray *names = varying_settings(digests);
 
 	for_each(const struct digest, digest, digests)
 		g_hash_table_add(workloads, (void *)digest->run->workload);
 	if (g_hash_table_size(workloads) < digests->len)
 		g_ptr_array_add(names, "run");
-	g_ptr_array_add(names, NULL);
+	g_ptr_array_add(names, nullptr);
 	return names;
 }
 
@@ -102,7 +102,7 @@ static void fill_labels(GPtrArray *labels, const GPtrArray *columns, const struc
 			value = interned("%" G_GINT64_FORMAT, digest->id);
 		g_ptr_array_add(labels, (void *)(value ? value : ""));
 	}
-	g_ptr_array_add(labels, NULL);
+	g_ptr_array_add(labels, nullptr);
 }
 
 static bool write_slice(const struct measurement *slice, size_t first, void *context,
@@ -120,11 +120,11 @@ static bool write_slice(const struct measurement *slice, size_t first, void *con
 bool export_samples(struct store *store, FILE *stream, struct observer *observer, GError **error)
 {
 	g_autoptr(GPtrArray) digests = load_digests(store, error);
-	g_autoptr(GPtrArray) events = digests ? event_columns(digests) : NULL;
-	g_autoptr(GPtrArray) columns = digests ? label_columns(digests) : NULL;
+	g_autoptr(GPtrArray) events = digests ? event_columns(digests) : nullptr;
+	g_autoptr(GPtrArray) columns = digests ? label_columns(digests) : nullptr;
 	g_autoptr(GPtrArray) labels = g_ptr_array_new();
 	struct samples_export export = { .labels = labels, .observer = observer };
-	OWNED(samples_csv) csv = NULL;
+	OWNED(samples_csv) csv = nullptr;
 
 	if (!digests)
 		return false;
@@ -134,7 +134,7 @@ bool export_samples(struct store *store, FILE *stream, struct observer *observer
 		export.total += digest->run->sample_count;
 	for_each(const struct digest, digest, digests) {
 		fill_labels(labels, columns, digest);
-		if (!load_slices(store, digest, NULL, write_slice, &export, error))
+		if (!load_slices(store, digest, nullptr, write_slice, &export, error))
 			return false;
 	}
 	return true;

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 
 #define MAX_COLUMNS 32
 
@@ -40,8 +39,8 @@ char *histogram_text(const struct histogram *histogram, struct bin_range range)
 	static const char *const blocks[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	const size_t tallest_block = G_N_ELEMENTS(blocks) - 1;
 	int bins_per_column = (range.end - range.first - 1) / MAX_COLUMNS + 1;
-	double columns[MAX_COLUMNS] = { 0 }, tallest = 1;
-	GString *text = g_string_new(NULL);
+	double columns[MAX_COLUMNS] = {}, tallest = 1;
+	GString *text = g_string_new(nullptr);
 	int width = 0;
 
 	for (int bin = range.first; bin < range.end; bin++) {

@@ -18,7 +18,7 @@ json_t *json_figure(double value)
 
 json_t *json_text(const char *text)
 {
-	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : nullptr;
 
 	return valid ? json_string(valid) : json_null();
 }

@@ -9,7 +9,7 @@
 
 /* A whole number is an integer; NaN and the infinities are null. */
 json_t *json_figure(double value);
-/* Bytes that are not UTF-8 are replaced; NULL is null. */
+/* Bytes that are not UTF-8 are replaced; null is null. */
 json_t *json_text(const char *text);
 /* On one line, with no newline. */
 void json_print(const json_t *value, FILE *stream);

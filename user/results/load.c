@@ -161,7 +161,7 @@ GPtrArray *load_digests(struct store *store, GError **error)
 	g_autoptr(GPtrArray) digests = digest_array_new();
 
 	read_runs(store, digests);
-	return database_check(store, error) ? g_steal_pointer(&digests) : NULL;
+	return database_check(store, error) ? g_steal_pointer(&digests) : nullptr;
 }
 
 static void read_generations(struct store *store, int64_t id, struct measurement *run)
@@ -192,7 +192,7 @@ static struct measurement *load_generations(struct store *store, const struct di
 	OWNED(measurement) run = measurement_outline(digest->run);
 
 	read_generations(store, digest->id, run);
-	return database_check(store, error) ? g_steal_pointer(&run) : NULL;
+	return database_check(store, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 static void read_outcomes(struct store *store, int64_t id, struct measurement *run, size_t first)
@@ -251,7 +251,7 @@ struct measurement *load_samples(struct store *store, const struct digest *diges
 
 	recall_generations(store, digest->id, run);
 	read_samples(store, digest->id, event, run, 0);
-	return database_check(store, error) ? g_steal_pointer(&run) : NULL;
+	return database_check(store, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 bool load_raw(struct store *store, const struct digest *digest, const struct series *series,

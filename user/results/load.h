@@ -12,7 +12,7 @@ GPtrArray *load_digests(struct store *store, GError **error);
 
 /*
  * The run with its generations, outcomes and sizes, and the ->values of @event: of every event for
- * NULL, and of none for "".
+ * null, and of none for "".
  */
 struct measurement *load_samples(struct store *store, const struct digest *digest,
 				 const char *event, GError **error);
@@ -34,7 +34,7 @@ bool load_slices(struct store *store, const struct digest *digest, const char *e
 
 /*
  * An array of {kind, name, created, host, cpu, emulated, data}, oldest first: the records of @kind,
- * or with NULL all of them.
+ * or with null all of them.
  */
 json_t *load_records(struct store *store, const char *kind, GError **error);
 

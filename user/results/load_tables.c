@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const char *const plain_tables[] = { "summary",	   "runs",     "settings", "events",
-					    "generations", "failures", "records",  NULL };
+					    "generations", "failures", "records",  nullptr };
 
 /* Each value within a record's data is a row. */
 static const char record_values[] =
@@ -26,7 +26,7 @@ static json_t *column_json(struct store *store, sqlite3_stmt *rows, int column)
 		return json_boolean(sqlite3_column_int(rows, column));
 	if (strcmp(name, "data") != 0)
 		return json_text(text);
-	data = json_loads(text, JSON_DECODE_ANY, NULL);
+	data = json_loads(text, JSON_DECODE_ANY, nullptr);
 	if (!data)
 		database_damaged(store, "a record is not JSON");
 	return data;
@@ -44,7 +44,7 @@ static json_t *rows_as_json(struct store *store, sqlite3_stmt *rows, GError **er
 					    column_json(store, rows, i));
 		json_array_append_new(array, object);
 	}
-	return database_check(store, error) ? json_incref(array) : NULL;
+	return database_check(store, error) ? json_incref(array) : nullptr;
 }
 
 json_t *load_records(struct store *store, const char *kind, GError **error)
@@ -67,7 +67,7 @@ json_t *load_failures(struct store *store, GError **error)
 
 static void write_field(sqlite3_stmt *rows, int column, FILE *stream)
 {
-	g_autofree char *field = NULL;
+	g_autofree char *field = nullptr;
 
 	if (sqlite3_column_type(rows, column) == SQLITE_TEXT)
 		field = text_csv((const char *)sqlite3_column_text(rows, column));
@@ -76,7 +76,7 @@ static void write_field(sqlite3_stmt *rows, int column, FILE *stream)
 
 static void write_table(struct store *store, const char *name, FILE *stream)
 {
-	g_autofree char *everything = g_strconcat("SELECT * FROM ", name, NULL);
+	g_autofree char *everything = g_strconcat("SELECT * FROM ", name, nullptr);
 	ROWS rows = query(store, strcmp(name, "records") ? everything : record_values);
 	int columns = sqlite3_column_count(rows);
 
@@ -174,7 +174,7 @@ static bool reject_table(struct store *store, const char *name, GError **error)
 bool load_table_as_csv(struct store *store, const char *name, FILE *stream, GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(name, ".", 2);
-	json_auto_t *records = NULL;
+	json_auto_t *records = nullptr;
 
 	if (g_strv_contains(plain_tables, name)) {
 		write_table(store, name, stream);

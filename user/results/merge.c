@@ -7,7 +7,7 @@ static const char *const tables_of_a_run[] = { "settings", "events", "generation
 
 static char *insertion(const char *table, int columns)
 {
-	GString *sql = g_string_new(NULL);
+	GString *sql = g_string_new(nullptr);
 
 	g_string_printf(sql, "INSERT INTO %s VALUES (?", table);
 	for (int i = 1; i < columns; i++)
@@ -38,7 +38,7 @@ static void copy_rows(struct store *store, struct store *source, const char *tab
 static void copy_run(struct store *store, struct store *source, int64_t run)
 {
 	ROWS head = query(source, "SELECT * FROM runs WHERE run = ?", INTEGER(run));
-	struct parameter unnumbered = TEXT(NULL), number = INTEGER(0);
+	struct parameter unnumbered = TEXT(nullptr), number = INTEGER(0);
 
 	copy_rows(store, source, "runs", head, &unnumbered);
 	number.integer = sqlite3_last_insert_rowid(store->connection);
@@ -60,11 +60,11 @@ static size_t merge_runs(struct store *store, struct store *source)
 	size_t added = 0;
 
 	while (!store->error && next_row(source, runs)) {
-		if (apply_to_row(store, "SELECT 1 FROM runs WHERE uuid = ?8", runs, NULL) ||
+		if (apply_to_row(store, "SELECT 1 FROM runs WHERE uuid = ?8", runs, nullptr) ||
 		    apply_to_row(store, "SELECT 1 FROM runs WHERE created >= ?7 AND " SAME_POINT,
-				 runs, NULL))
+				 runs, nullptr))
 			continue;
-		apply_to_row(store, "DELETE FROM runs WHERE " SAME_POINT, runs, NULL);
+		apply_to_row(store, "DELETE FROM runs WHERE " SAME_POINT, runs, nullptr);
 		copy_run(store, source, sqlite3_column_int64(runs, sqlite3_column_count(runs) - 1));
 		added++;
 	}
@@ -81,9 +81,9 @@ static size_t merge_table(struct store *store, struct store *source, const char 
 	size_t added = 0;
 
 	while (!store->error && next_row(source, rows)) {
-		if (apply_to_row(store, known, rows, NULL))
+		if (apply_to_row(store, known, rows, nullptr))
 			continue;
-		apply_to_row(store, sql, rows, NULL);
+		apply_to_row(store, sql, rows, nullptr);
 		added++;
 	}
 	return added;
@@ -102,7 +102,7 @@ static size_t merge_file(struct store *store, const char *path)
 	merge_table(store, source, "failures",
 		    "SELECT 1 FROM failures "
 		    "WHERE created >= ?1 AND host = ?3 AND source = ?4 AND options = ?5");
-	database_check(source, store->error ? NULL : &store->error);
+	database_check(source, store->error ? nullptr : &store->error);
 	return added;
 }
 

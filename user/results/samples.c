@@ -102,7 +102,7 @@ static const struct generation_outcome *seek(struct generation_cursor *cursor, u
 	       cursor->passed + generation_samples(run, &run->generations[cursor->generation]) <=
 		       index)
 		cursor->passed += generation_samples(run, &run->generations[cursor->generation++]);
-	return run->generation_count ? &run->generations[cursor->generation] : NULL;
+	return run->generation_count ? &run->generations[cursor->generation] : nullptr;
 }
 
 /* ",generation,index,outcome,size" */
@@ -175,7 +175,7 @@ static void write_rows(struct samples_csv *csv, const struct measurement *slice,
 void samples_csv_add_slice(struct samples_csv *csv, const struct measurement *slice, size_t first,
 			   const char *const *labels)
 {
-	g_autoptr(GString) ending = g_string_new(NULL);
+	g_autoptr(GString) ending = g_string_new(nullptr);
 
 	if (!csv->events) {
 		csv->events = g_new0(char *, slice->series_count + 1);
@@ -184,7 +184,7 @@ void samples_csv_add_slice(struct samples_csv *csv, const struct measurement *sl
 		write_header(csv);
 	}
 	if (!first)
-		csv->cursor = (struct generation_cursor){ 0 };
+		csv->cursor = (struct generation_cursor){};
 	csv->cursor.run = slice;
 	append_fields(ending, labels);
 	g_string_append_c(ending, '\n');
@@ -193,5 +193,5 @@ void samples_csv_add_slice(struct samples_csv *csv, const struct measurement *sl
 
 void samples_csv_add(struct samples_csv *csv, const struct measurement *measurement)
 {
-	samples_csv_add_slice(csv, measurement, 0, NULL);
+	samples_csv_add_slice(csv, measurement, 0, nullptr);
 }

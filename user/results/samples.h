@@ -9,8 +9,8 @@
 struct samples_csv;
 
 /*
- * The columns are workload, generation, index, outcome and size; then @events, or with NULL those
- * of the first measurement; then @labels (may be NULL). Both lists end with NULL.
+ * The columns are workload, generation, index, outcome and size; then @events, or with null those
+ * of the first measurement; then @labels (may be null). Both lists end with null.
  */
 struct samples_csv *samples_csv_new(FILE *stream, const char *const *events,
 				    const char *const *labels);

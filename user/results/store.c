@@ -12,7 +12,7 @@
 static int64_t insert_run(struct store *store, const struct digest *digest, const char *point)
 {
 	const struct measurement *run = digest->run;
-	g_autofree char *options = measurement_options(run, NULL);
+	g_autofree char *options = measurement_options(run, nullptr);
 
 	if (point)
 		execute(store, "DELETE FROM runs WHERE " SAME_POINT, TEXT(point), TEXT(options),
@@ -100,7 +100,7 @@ bool store_add(struct store *store, const struct measurement *measurement, const
 bool store_add_failure(struct store *store, const struct failure *failure, GError **error)
 {
 	g_autofree char *options =
-		settings_as_options(failure->settings, failure->setting_count, NULL);
+		settings_as_options(failure->settings, failure->setting_count, nullptr);
 
 	if (!store_begin(store, error))
 		return false;

@@ -32,7 +32,7 @@ bool store_begin(struct store *store, GError **error);
 bool store_commit(struct store *store, GError **error);
 
 /*
- * @point, if not NULL, is a sweep's key for the measurement. It then replaces the sweep point that
+ * @point, if not null, is a sweep's key for the measurement. It then replaces the sweep point that
  * has the same workload, settings, backend and CPU model, and any failure to measure it.
  */
 bool store_add(struct store *store, const struct measurement *measurement, const char *point,
@@ -42,7 +42,7 @@ bool store_add(struct store *store, const struct measurement *measurement, const
 bool store_contains(struct store *store, const char *point, bool *found, GError **error);
 
 struct failure {
-	const char *point; /* may be NULL */
+	const char *point; /* may be null */
 	const char *source;
 	size_t setting_count;
 	struct setting *settings;

@@ -17,13 +17,13 @@
 		"warmup"
 #define SEED_SETTINGS "seed", "shuffle"
 
-static const char *const variant_settings[] = { VARIANT_SETTINGS, NULL };
-static const char *const seed_settings[] = { SEED_SETTINGS, NULL };
+static const char *const variant_settings[] = { VARIANT_SETTINGS, nullptr };
+static const char *const seed_settings[] = { SEED_SETTINGS, nullptr };
 static const char *const not_of_scenario[] = { VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS,
-					       NULL };
-static const char *const not_of_task[] = {
-	VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS, "backend", "per", "population", NULL
-};
+					       nullptr };
+static const char *const not_of_task[] = { VARIANT_SETTINGS, METHOD_SETTINGS, SEED_SETTINGS,
+					   "backend",	     "per",	      "population",
+					   nullptr };
 
 bool setting_is_seed(const char *name)
 {
@@ -55,7 +55,7 @@ static void add_differences(GPtrArray *names, const struct measurement *run,
 		const struct setting *setting = &run->settings[i];
 
 		if (g_strcmp0(setting->value, measurement_setting(other, setting->name)) &&
-		    !g_ptr_array_find_with_equal_func(names, setting->name, g_str_equal, NULL))
+		    !g_ptr_array_find_with_equal_func(names, setting->name, g_str_equal, nullptr))
 			g_ptr_array_add(names, (void *)setting->name);
 	}
 }
@@ -94,7 +94,7 @@ static const char *machine_of(const struct measurement *run)
 static void append_value(GString *label, const char *value)
 {
 	g_autofree char *valid = g_utf8_make_valid(value, -1);
-	g_autofree char *start = NULL;
+	g_autofree char *start = nullptr;
 
 	if (g_utf8_strlen(valid, -1) > LONGEST_VALUE)
 		start = g_utf8_substring(valid, 0, LONGEST_VALUE);
@@ -104,9 +104,8 @@ static void append_value(GString *label, const char *value)
 
 static const char *variant_name(const struct measurement *run, const GPtrArray *varying)
 {
-	static const char *const self_explaining[] = {
-		"asm", "cc", "cflags", "cxx", "define", NULL
-	};
+	static const char *const self_explaining[] = { "asm", "cc",	"cflags",
+						       "cxx", "define", nullptr };
 	g_autoptr(GString) name = g_string_new(run->workload);
 
 	for_each(const char, setting, varying) {
@@ -130,7 +129,7 @@ static void unref_array(void *array)
 /* From each workload to the settings that vary among its runs. */
 static GHashTable *variations_by_workload(const GPtrArray *digests)
 {
-	GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, unref_array);
+	GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, unref_array);
 	GHashTableIter iterator;
 	void *runs;
 
@@ -141,7 +140,7 @@ static GHashTable *variations_by_workload(const GPtrArray *digests)
 		g_ptr_array_add(g_hash_table_lookup(table, digest->run->workload), digest);
 	}
 	g_hash_table_iter_init(&iterator, table);
-	while (g_hash_table_iter_next(&iterator, NULL, &runs))
+	while (g_hash_table_iter_next(&iterator, nullptr, &runs))
 		g_hash_table_iter_replace(&iterator, varying_settings(runs));
 	return table;
 }
@@ -203,7 +202,7 @@ static struct entrant *entrant_for(struct scenario *scenario, const struct measu
 static const char *scenario_label(const struct measurement *run, const GPtrArray *varying,
 				  bool names_cpu)
 {
-	g_autoptr(GString) label = g_string_new(NULL);
+	g_autoptr(GString) label = g_string_new(nullptr);
 	const char *separator = "";
 
 	for_each(const char, setting, varying) {
@@ -271,7 +270,7 @@ static int64_t last_run(const struct entrant *entrant)
 
 const struct entrant *scenario_entrant(const struct scenario *scenario, const char *name)
 {
-	const struct entrant *found = NULL;
+	const struct entrant *found = nullptr;
 
 	for_each(const struct entrant, entrant, scenario->entrants)
 		if ((!g_strcmp0(entrant->label, name) || !g_strcmp0(entrant->name, name)) &&

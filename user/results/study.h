@@ -45,7 +45,7 @@ bool setting_is_seed(const char *name);
 /* Whether both are one workload, with the same options for building it. */
 bool same_variant(const struct measurement *a, const struct measurement *b);
 
-/* The entrant whose label or name is @name and that was measured last, or NULL. */
+/* The entrant whose label or name is @name and that was measured last, or null. */
 const struct entrant *scenario_entrant(const struct scenario *scenario, const char *name);
 
 /* Such as "Scenario 2: population-size 208". Interned. */

@@ -136,7 +136,7 @@ static void write_csv_row(FILE *stream, const struct digest *digest, size_t even
 	const struct measurement *run = digest->run;
 	const struct series *series = &run->series[event];
 	const struct statistics *figures = &digest->statistics[event];
-	g_autofree char *options = measurement_options(run, NULL);
+	g_autofree char *options = measurement_options(run, nullptr);
 	const char *names[] = { run->workload, series->name };
 	const double counts[] = {
 		run->operations,  run->repeats,

@@ -126,7 +126,7 @@ static void add_event_row(struct table *table, const struct row *row, const char
 
 static void print_event(struct rows rows, const struct series *event, FILE *stream)
 {
-	OWNED(table) table = NULL;
+	OWNED(table) table = nullptr;
 	bool has_copies = false;
 
 	for (const struct row *row = rows.first; row < rows.end; row++)
@@ -159,7 +159,7 @@ static void print_events(struct rows rows, FILE *stream)
 
 static struct histogram pooled_histogram(const struct verdict *verdict, size_t rank)
 {
-	struct histogram pooled = { 0 };
+	struct histogram pooled = {};
 
 	for_each(const struct digest, digest, verdict->standings[rank].entrant->digests) {
 		if (deciding_series(digest->run) !=
@@ -198,7 +198,7 @@ static void print_ranking(const struct verdict *verdict, FILE *stream)
 
 static void print_verdict(const struct scenario *scenario, FILE *stream)
 {
-	OWNED(verdict) verdict = verdict_new(scenario, NULL, NULL);
+	OWNED(verdict) verdict = verdict_new(scenario, nullptr, nullptr);
 
 	if (verdict->event)
 		print_ranking(verdict, stream);

@@ -21,7 +21,7 @@ static void choose_event(struct verdict *verdict, const char *wanted)
 			const struct series *series =
 				wanted ? measurement_series(digest->run, wanted)
 				       : deciding_series(digest->run);
-			OWNED(contest) contest = NULL;
+			OWNED(contest) contest = nullptr;
 
 			if (!series || !series_is_evidence(digest->run, series))
 				continue;
@@ -78,7 +78,7 @@ static char *winning_sentence(const struct verdict *verdict)
 {
 	const struct standing *second = &verdict->standings[1];
 	struct interval ratio = second->comparison.ratio;
-	g_autofree char *spread = NULL;
+	g_autofree char *spread = nullptr;
 
 	if (isnan(ratio.value))
 		return g_strdup_printf("%s wins on %s.", verdict->winner->label,
@@ -100,7 +100,7 @@ static char *winning_sentence(const struct verdict *verdict)
 static char *conclude(struct verdict *verdict)
 {
 	const struct standing *first = verdict->standings;
-	g_autoptr(GString) level = g_string_new(NULL);
+	g_autoptr(GString) level = g_string_new(nullptr);
 	bool equal = true;
 
 	if (verdict->count == 1)

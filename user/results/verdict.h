@@ -13,16 +13,16 @@ struct standing {
 
 struct verdict {
 	const struct scenario *scenario;
-	const struct series *event; /* as one run has it; NULL where nothing can be ranked */
-	struct contest *contest;    /* NULL likewise */
+	const struct series *event; /* as one run has it; null where nothing can be ranked */
+	struct contest *contest;    /* Null likewise */
 	size_t count;
 	struct standing *standings;	 /* cheapest first */
 	const struct entrant *reference; /* the baseline, or else the cheapest */
-	const struct entrant *winner;	 /* clearly cheaper than every other, or NULL */
+	const struct entrant *winner;	 /* clearly cheaper than every other, or null */
 	char *sentence;
 };
 
-/* @event and @baseline may be NULL. */
+/* @event and @baseline may be null. */
 struct verdict *verdict_new(const struct scenario *scenario, const char *event,
 			    const char *baseline);
 void verdict_free(struct verdict *verdict);

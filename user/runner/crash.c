@@ -73,11 +73,11 @@ void catch_crashes(struct runner *runner)
 	struct sigaction action = { .sa_sigaction = report_crash,
 				    .sa_flags = SA_SIGINFO | SA_ONSTACK };
 
-	if (sigaltstack(&stack, NULL))
+	if (sigaltstack(&stack, nullptr))
 		give_up(runner, "set up its signal stack", errno);
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
 		sigaddset(&action.sa_mask, signals[i]);
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
-		sigaction(signals[i], &action, NULL);
-	sigprocmask(SIG_UNBLOCK, &action.sa_mask, NULL);
+		sigaction(signals[i], &action, nullptr);
+	sigprocmask(SIG_UNBLOCK, &action.sa_mask, nullptr);
 }

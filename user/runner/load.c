@@ -14,19 +14,19 @@
 
 static char *reserve(size_t size)
 {
-	char *start = mmap(NULL, size + 2 * MOAT_SIZE, PROT_NONE, ANONYMOUS, -1, 0);
+	char *start = mmap(nullptr, size + 2 * MOAT_SIZE, PROT_NONE, ANONYMOUS, -1, 0);
 
-	return start == MAP_FAILED ? NULL : start + MOAT_SIZE;
+	return start == MAP_FAILED ? nullptr : start + MOAT_SIZE;
 }
 
 static void *map_file(int file, int protection, int flags)
 {
 	off_t size = lseek(file, 0, SEEK_END);
-	char *start = size < 0 ? NULL : reserve(size);
+	char *start = size < 0 ? nullptr : reserve(size);
 
 	if (start && size &&
 	    mmap(start, size, protection, MAP_SHARED | MAP_FIXED | flags, file, 0) == MAP_FAILED)
-		return NULL;
+		return nullptr;
 	return start;
 }
 

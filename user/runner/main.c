@@ -13,7 +13,7 @@
 void leave(void)
 {
 	own_call(SYS_exit_group, 0, 0, 0);
-	__builtin_unreachable();
+	unreachable();
 }
 
 void hand_over(void)
@@ -57,7 +57,7 @@ static void volunteer_for_oom_killer(void)
 
 int main(void)
 {
-	struct runner runner = { 0 };
+	struct runner runner = {};
 
 	if (fcntl(RUNNER_SOCKET, F_GETFD) < 0) {
 		fputs("This program is a part of pmcctl, which starts it when needed.\n", stderr);

@@ -128,15 +128,15 @@ struct counters *counters_open(struct runner *runner)
 }
 
 /* PAPI's counts are 64 bits wide and follow the counters, so windows are nothing to it. */
-void counters_prepare(struct counters *counters __attribute__((unused)))
+void counters_prepare(struct counters *counters [[maybe_unused]])
 {
 }
 
-void counters_begin_window(struct counters *counters __attribute__((unused)))
+void counters_begin_window(struct counters *counters [[maybe_unused]])
 {
 }
 
-enum counters_fate counters_end_window(struct counters *counters __attribute__((unused)))
+enum counters_fate counters_end_window(struct counters *counters [[maybe_unused]])
 {
 	return COUNTERS_STEADY;
 }

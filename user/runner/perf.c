@@ -32,7 +32,7 @@ struct counters {
 	struct seat seats[PMC_MAX_COUNTERS];
 };
 
-static _Noreturn void lose_counters(const struct counters *counters)
+[[noreturn]] static void lose_counters(const struct counters *counters)
 {
 	give_up_because(counters->runner, "keep its counters",
 			"another program has pinned them; stop it, or use --backend kernel");
@@ -54,7 +54,7 @@ static void read_before(struct sampler_reader *reader)
 
 static void count_since_opening(const struct counters *counters, uint64_t *counts)
 {
-	struct group_reading now = { 0 };
+	struct group_reading now = {};
 
 	read_group(counters, &now);
 	for (uint32_t i = 0; i < counters->count; i++)
@@ -83,7 +83,7 @@ static bool open_event(struct counters *counters, uint32_t index)
 	}
 	if (index == 0)
 		counters->leader = file;
-	page = mmap(NULL, PMC_PAGE_SIZE, PROT_READ, MAP_SHARED, file, 0);
+	page = mmap(nullptr, PMC_PAGE_SIZE, PROT_READ, MAP_SHARED, file, 0);
 	counters->pages[index] = page;
 	return page != MAP_FAILED && page->cap_user_rdpmc;
 }

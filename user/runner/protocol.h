@@ -99,5 +99,5 @@ static inline struct pmc_replay *report_replay(struct runner_report *report,
 
 static inline void *report_array(struct runner_report *report, size_t offset)
 {
-	return offset ? (char *)report + offset : NULL;
+	return offset ? (char *)report + offset : nullptr;
 }

@@ -155,6 +155,6 @@ void rehearse_image(struct runner *runner)
 	}
 	report->digest = sampler->replay->digest;
 	report->stack_used = stack_used(instance);
-	sampler->replay = NULL;
+	sampler->replay = nullptr;
 	hand_over();
 }

@@ -47,7 +47,7 @@ static void lay_tripwire(struct runner *runner, struct tripwire *tripwire)
 
 static uint64_t running_ns(void)
 {
-	struct timespec time = { 0 };
+	struct timespec time = {};
 
 	own_call(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, (long)&time, 0);
 	return time.tv_sec * NS_A_SECOND + time.tv_nsec;

@@ -24,11 +24,11 @@ struct runner {
 /* Tells pmcctl that the report is ready, and returns once it has been read. */
 void hand_over(void);
 
-_Noreturn void leave(void);
+[[noreturn]] void leave(void);
 
 /* Reports that the runner cannot do @attempt, and exits. */
-_Noreturn void give_up(struct runner *runner, const char *attempt, int error_number);
-_Noreturn void give_up_because(struct runner *runner, const char *attempt, const char *cause);
+[[noreturn]] void give_up(struct runner *runner, const char *attempt, int error_number);
+[[noreturn]] void give_up_because(struct runner *runner, const char *attempt, const char *cause);
 
 /* Maps the order, the points and the report, and loads the image. */
 void load(struct runner *runner);

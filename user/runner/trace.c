@@ -12,7 +12,7 @@ void trace_image(struct runner *runner)
 	struct trace_area *area = &((struct trace_report *)runner->report)->area;
 	uintptr_t image = (uintptr_t)instance_address(&runner->instance, 0);
 	struct sampler *sampler = &runner->sampler;
-	struct pmc_replay replay = { 0 };
+	struct pmc_replay replay = {};
 	long status = own_call(SYS_arch_prctl, ARCH_SET_GS, (long)area, 0);
 
 	if (status)
@@ -32,7 +32,7 @@ void trace_image(struct runner *runner)
 		runner->report->operations = sampler->operations;
 	}
 	runner->report->digest = replay.digest;
-	sampler->replay = NULL;
+	sampler->replay = nullptr;
 	area->finished = true;
 	hand_over();
 }

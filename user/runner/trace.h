@@ -45,7 +45,7 @@ struct trace_area {
 	uint64_t points;
 	bool finished;
 	uint64_t spill[TRACE_VECTOR_WORDS];
-	_Alignas(PMC_PAGE_SIZE) char stack[PMC_PAGE_SIZE];
+	alignas(PMC_PAGE_SIZE) char stack[PMC_PAGE_SIZE];
 	struct trace_record records[TRACE_RECORDS];
 };
 

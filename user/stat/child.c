@@ -29,8 +29,8 @@ bool child_can_be_counted(const char *name, GError **error)
 		    path);
 }
 
-static _Noreturn void become_command(const struct stat_request *request, const sigset_t *mask,
-				     const char *ledger, int socket)
+[[noreturn]] static void become_command(const struct stat_request *request, const sigset_t *mask,
+					const char *ledger, int socket)
 {
 	int error_number;
 	char token;
@@ -41,7 +41,7 @@ static _Noreturn void become_command(const struct stat_request *request, const s
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(socket, &token, sizeof(token)) != sizeof(token))
 		_exit(CANNOT_EXECUTE);
-	sigprocmask(SIG_SETMASK, mask, NULL);
+	sigprocmask(SIG_SETMASK, mask, nullptr);
 	execvp(request->command[0], request->command);
 	error_number = errno;
 	send(socket, &error_number, sizeof(error_number), MSG_NOSIGNAL);
@@ -64,7 +64,7 @@ struct child *child_fork(const struct stat_request *request, const sigset_t *mas
 			    request->command[0], g_strerror(errno));
 	*child = (struct child){ MAX(pid, 0), sockets[0] };
 	close(sockets[1]);
-	return pid < 0 ? NULL : g_steal_pointer(&child);
+	return pid < 0 ? nullptr : g_steal_pointer(&child);
 }
 
 void child_let_go(const struct child *child)
@@ -103,6 +103,6 @@ void child_free(struct child *child)
 {
 	close(child->socket);
 	if (child->pid)
-		waitpid(child->pid, NULL, 0);
+		waitpid(child->pid, nullptr, 0);
 	g_free(child);
 }

@@ -17,7 +17,7 @@ struct child {
 /* Linux stops counting a program that gains privileges, which would then seem to cost nothing. */
 bool child_can_be_counted(const char *name, GError **error);
 
-/* The command gets the signal @mask and, unless it is NULL, @ledger as LEDGER_VARIABLE. */
+/* The command gets the signal @mask and, unless it is null, @ledger as LEDGER_VARIABLE. */
 struct child *child_fork(const struct stat_request *request, const sigset_t *mask,
 			 const char *ledger, GError **error);
 

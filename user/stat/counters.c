@@ -125,7 +125,7 @@ GArray *counters_open(const struct plan *plan, unsigned int pass, GError **error
 		if (subject->threads->len)
 			site.target = g_array_index(subject->threads, pid_t, site.source);
 		if (!open_pass(&site, pass, error))
-			return NULL;
+			return nullptr;
 	}
 	return g_steal_pointer(&counters);
 }
@@ -163,7 +163,7 @@ size_t counters_join(const GArray *counters, size_t first, struct reading *whole
 	const struct counter *leader = counter_at(counters, first);
 	size_t end = first;
 
-	*whole = (struct reading){ 0 };
+	*whole = (struct reading){};
 	for (; end < counters->len && counter_at(counters, end)->event == leader->event &&
 	       counter_at(counters, end)->source == leader->source;
 	     end++)

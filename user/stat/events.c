@@ -35,7 +35,7 @@ static const char *const portable_bases[][2] = {
 
 /* Rows of threads, CPUs and regions have these members beside their events. */
 static const char *const reserved_names[] = { "thread", "threads", "cpu",  "name", "region",
-					      "depth",	"calls",   "time", NULL };
+					      "depth",	"calls",   "time", nullptr };
 
 int stat_open_event(const struct perf_event_attr *event, int target, int cpu, int group,
 		    unsigned long flags)
@@ -85,9 +85,9 @@ static bool learn_abilities(struct chooser *chooser, GError **error)
 static const char *explain_refusal(struct chooser *chooser, const struct perf_event_attr *event,
 				   int error_number)
 {
-	g_autoptr(GError) refusal = NULL;
+	g_autoptr(GError) refusal = nullptr;
 
-	if (event->type != PERF_TYPE_SOFTWARE && learn_abilities(chooser, NULL) &&
+	if (event->type != PERF_TYPE_SOFTWARE && learn_abilities(chooser, nullptr) &&
 	    chooser->abilities->no_pmu_cause)
 		return chooser->abilities->no_pmu_cause;
 	perf_refusal("it", event, false, error_number, &refusal);
@@ -168,7 +168,7 @@ static bool add_generic_caches(struct chooser *chooser, struct spelling spelling
 
 		spelling.stem = generic->name;
 		if (generic->type == PERF_TYPE_HW_CACHE)
-			add_generic(chooser, generic, spelling, NULL);
+			add_generic(chooser, generic, spelling, nullptr);
 	}
 	chooser->lenient = false;
 	for (size_t i = first; i < chooser->events->len; i++)
@@ -226,7 +226,7 @@ static bool add_scheduled(struct chooser *chooser, struct schedule *const *sched
 /* Any name or set that pmcctl run takes. */
 static bool add_catalogued(struct chooser *chooser, struct spelling spelling, GError **error)
 {
-	struct schedule *schedules[CORE_KINDS] = { 0 };
+	struct schedule *schedules[CORE_KINDS] = {};
 	bool added = learn_abilities(chooser, error);
 
 	for (unsigned int kind = 0; added && kind < chooser->topology->kind_count; kind++) {
@@ -259,9 +259,9 @@ static void suggest_generic(const struct chooser *chooser, const char *name, GEr
 
 static bool add_name(struct chooser *chooser, char *name, enum stat_mode mode, GError **error)
 {
-	static const char *const suffixes[] = {
-		[MODE_BOTH] = ":uk", [MODE_USER] = ":u", [MODE_KERNEL] = ":k"
-	};
+	static const char *const suffixes[] = { [MODE_BOTH] = ":uk",
+						[MODE_USER] = ":u",
+						[MODE_KERNEL] = ":k" };
 	struct spelling spelling = { name, "", mode };
 	const struct generic_event *generic;
 
@@ -305,10 +305,10 @@ GArray *stat_events_choose(const struct stat_request *request, const struct topo
 
 	if (!names->len) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT, "--events names no event");
-		return NULL;
+		return nullptr;
 	}
 	for (size_t i = 0; i < names->len; i++)
 		if (!add_name(&chooser, names->pdata[i], request->mode, error))
-			return NULL;
+			return nullptr;
 	return g_steal_pointer(&events);
 }

@@ -10,10 +10,10 @@
 struct stat_event {
 	const char *name, *unit;
 	const char *key;  /* one name for all its spellings */
-	const char *base; /* the key of the event that it is a share of, or NULL */
+	const char *base; /* the key of the event that it is a share of, or null */
 	enum stat_mode mode;
 	struct split_event split;
-	const char *gap;  /* why it cannot be counted here, or NULL */
+	const char *gap;  /* why it cannot be counted here, or null */
 	bool totals_only; /* too slow to read in regions unasked */
 	unsigned int pass;
 };

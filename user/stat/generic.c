@@ -90,5 +90,5 @@ const struct generic_event *generic_find(const GArray *events, const char *name)
 	for (size_t i = 0; i < events->len; i++)
 		if (!g_ascii_strcasecmp(name, g_array_index(events, struct generic_event, i).name))
 			return &g_array_index(events, struct generic_event, i);
-	return NULL;
+	return nullptr;
 }

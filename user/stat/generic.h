@@ -3,18 +3,17 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 struct generic_event {
 	const char *name;
 	uint32_t type;
 	uint64_t config;
-	const char *base; /* the event that it is a share of, or NULL */
+	const char *base; /* the event that it is a share of, or null */
 };
 
 /* Of struct generic_event. The cache events come in pairs: accesses, then their misses. */
 GArray *generic_events(void);
 
-/* Ignores case, and takes perf's aliases. NULL if there is none. */
+/* Ignores case, and takes perf's aliases. Null if there is none. */
 const struct generic_event *generic_find(const GArray *events, const char *name);

@@ -46,7 +46,7 @@ static bool fit_together(const GArray *events, size_t count, unsigned int pass,
 
 	/* A kind of core that we may not run on needs no room. */
 	for (; trial.fits && trial.kind < topology->kind_count; trial.kind++)
-		machine_run_on(topology->kinds[trial.kind].example, try_group, &trial, NULL);
+		machine_run_on(topology->kinds[trial.kind].example, try_group, &trial, nullptr);
 	return trial.fits;
 }
 

@@ -99,7 +99,7 @@ void regions_free(struct regions *regions)
 
 static G_GNUC_PRINTF(2, 3) void warn(struct regions *regions, const char *format, ...)
 {
-	g_autofree char *text = NULL, *printable = NULL;
+	g_autofree char *text = nullptr, *printable = nullptr;
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -107,7 +107,7 @@ static G_GNUC_PRINTF(2, 3) void warn(struct regions *regions, const char *format
 	va_end(arguments);
 	printable = text_printable(text);
 	if (regions->warnings->len < MOST_WARNINGS &&
-	    !g_ptr_array_find_with_equal_func(regions->warnings, printable, g_str_equal, NULL))
+	    !g_ptr_array_find_with_equal_func(regions->warnings, printable, g_str_equal, nullptr))
 		g_ptr_array_add(regions->warnings, g_steal_pointer(&printable));
 }
 
@@ -139,14 +139,14 @@ static void list_events(struct regions *regions, unsigned int pass, bool hardwar
 
 const char *regions_open_ledger(struct regions *regions, unsigned int pass)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	struct ledger *ledger;
 
 	regions->ledger = shared_new(LEDGER_SIZE, "the regions", &error);
 	if (!regions->ledger) {
 		observer_notice(regions->plan->observer, "regions are not counted: %s",
 				error->message);
-		return NULL;
+		return nullptr;
 	}
 	ledger = regions->ledger->memory;
 	ledger->magic = LEDGER_MAGIC;
@@ -237,7 +237,7 @@ static GPtrArray *list_entries(struct regions *regions)
 
 static void place_entries(struct regions *regions, const GPtrArray *entries)
 {
-	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) places = g_hash_table_new(nullptr, nullptr);
 	g_autofree struct placed *placed = g_new0(struct placed, entries->len);
 	const char *start = regions->ledger->memory;
 
@@ -261,7 +261,7 @@ static void place_entries(struct regions *regions, const GPtrArray *entries)
 
 bool regions_read_ledger(struct regions *regions)
 {
-	g_autoptr(GPtrArray) entries = regions->ledger ? list_entries(regions) : NULL;
+	g_autoptr(GPtrArray) entries = regions->ledger ? list_entries(regions) : nullptr;
 
 	if (!entries)
 		return false;
@@ -309,7 +309,7 @@ static void list_inner(const struct listing *listing, const struct node *outer, 
 	for (size_t i = 0; i < outer->inner->len; i++) {
 		const struct node *node = outer->inner->pdata[i];
 		g_autofree char *path =
-			g_strconcat(prefix, outer->depth ? "/" : "", node->name, NULL);
+			g_strconcat(prefix, outer->depth ? "/" : "", node->name, nullptr);
 
 		json_array_append_new(listing->rows, make_row(listing, node, path));
 		list_inner(listing, node, path);

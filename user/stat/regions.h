@@ -12,7 +12,7 @@ struct regions *regions_new(const struct plan *plan);
 void regions_free(struct regions *regions);
 DEFINE_OWNED(regions)
 
-/* The path of a new ledger for the events of @pass. NULL, after a notice, if there can be none. */
+/* The path of a new ledger for the events of @pass. Null, after a notice, if there can be none. */
 const char *regions_open_ledger(struct regions *regions, unsigned int pass);
 
 /* Adds what the ledger holds, and closes it. True if any thread used the marks. */

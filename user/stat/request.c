@@ -5,7 +5,7 @@
 
 const struct option_spec stat_subject_options[] = {
 	{ "pid", "LIST", "Count these running processes", option_list, FIELD(pids), .letter = 'p' },
-	{ "system-wide", NULL, "Count everything, on every CPU", option_flag, FIELD(system_wide),
+	{ "system-wide", nullptr, "Count everything, on every CPU", option_flag, FIELD(system_wide),
 	  .letter = 'a' },
 	{ "cpu", "LIST", "Count everything on these CPUs, such as 0-3,8", option_text, FIELD(cpus),
 	  .letter = 'C' },
@@ -25,9 +25,9 @@ const struct option_spec stat_event_options[] = {
 	  FIELD(events_file) },
 	{ "mode", STAT_MODES, "Whose code counts (both, where that is allowed)", option_choice,
 	  FIELD(mode) },
-	{ "passes", NULL, "Run the command again for events that do not fit", option_flag,
+	{ "passes", nullptr, "Run the command again for events that do not fit", option_flag,
 	  FIELD(passes) },
-	{ "multiplex", NULL, "Let events take turns, and scale their counts", option_flag,
+	{ "multiplex", nullptr, "Let events take turns, and scale their counts", option_flag,
 	  FIELD(multiplex) },
 	{ 0 },
 };
@@ -63,12 +63,12 @@ bool request_check(const struct stat_request *request, GError **error)
 char *request_subject(const struct stat_request *request)
 {
 	if (request->pids)
-		return g_strdelimit(g_strconcat("process ", request->pids, NULL), "\n", ',');
+		return g_strdelimit(g_strconcat("process ", request->pids, nullptr), "\n", ',');
 	if (request->cgroup)
-		return g_strconcat("cgroup ", request->cgroup, request->cpus ? " on CPU " : NULL,
-				   request->cpus, NULL);
+		return g_strconcat("cgroup ", request->cgroup, request->cpus ? " on CPU " : nullptr,
+				   request->cpus, nullptr);
 	if (request->cpus)
-		return g_strconcat("CPU ", request->cpus, NULL);
+		return g_strconcat("CPU ", request->cpus, nullptr);
 	return request->system_wide ? g_strdup("the whole system")
 				    : g_strjoinv(" ", request->command);
 }

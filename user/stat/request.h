@@ -19,7 +19,7 @@ enum stat_breakdown {
 };
 
 struct stat_request {
-	char **command; /* NULL for none */
+	char **command; /* Null for none */
 	const char *pids, *cpus, *cgroup;
 	bool system_wide;
 	double duration;

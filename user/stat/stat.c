@@ -92,7 +92,7 @@ static bool prepare(struct census *census, unsigned int pass, bool with_regions,
 	setrlimit(RLIMIT_NOFILE, &census->file_limit);
 	if (plan->request.command) {
 		const char *ledger =
-			with_regions ? regions_open_ledger(census->regions, pass) : NULL;
+			with_regions ? regions_open_ledger(census->regions, pass) : nullptr;
 
 		spell->child = child_fork(&plan->request, &census->vigil->old_mask, ledger, error);
 		if (!spell->child)
@@ -133,7 +133,7 @@ static bool count(struct census *census, struct spell *spell, GError **error)
 	if (spell->child) {
 		child_let_go(spell->child);
 		vigil_wait_for_command(census->vigil, spell->child,
-				       plan_traces(&census->plan) ? spell->threads : NULL);
+				       plan_traces(&census->plan) ? spell->threads : nullptr);
 	} else {
 		vigil_wait(census->vigil, request->duration);
 	}
@@ -149,7 +149,7 @@ static bool count(struct census *census, struct spell *spell, GError **error)
 
 static bool run_pass(struct census *census, unsigned int pass, bool with_regions, GError **error)
 {
-	struct spell spell __attribute__((cleanup(spell_clear))) = { 0 };
+	struct spell spell [[gnu::cleanup(spell_clear)]] = {};
 	bool has_regions;
 
 	if (!prepare(census, pass, with_regions, &spell, error) || !count(census, &spell, error))
@@ -239,18 +239,18 @@ static bool make_plan(struct plan *plan, GError **error)
 json_t *stat_count(const struct stat_request *request, const struct machine *machine,
 		   struct observer *observer, GError **error)
 {
-	struct census census __attribute__((cleanup(census_clear))) = {
+	struct census census [[gnu::cleanup(census_clear)]] = {
 		.plan = { .request = *request, .observer = observer },
 	};
 
 	if (!make_plan(&census.plan, error))
-		return NULL;
+		return nullptr;
 	census.vigil = vigil_new(census.plan.subject, error);
 	census.totals = totals_new(&census.plan);
 	census.regions = regions_new(&census.plan);
 	census.result = begin_result(&census.plan.request, machine);
 	if (!census.vigil || !run_passes(&census, error))
-		return NULL;
+		return nullptr;
 	json_object_set_new(census.result, "runs", json_integer(census.runs));
 	json_object_set_new(census.result, "status", json_integer(census.status));
 	totals_describe(census.totals, census.result);

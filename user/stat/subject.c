@@ -18,7 +18,7 @@ static bool add_pid(struct subject *subject, const char *text, GError **error)
 	uint64_t number;
 	pid_t pid;
 
-	if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &number, NULL))
+	if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &number, nullptr))
 		return reject(error, "--pid takes process numbers, not '%s'", text);
 	pid = number;
 	for (size_t i = 0; i < subject->pids->len; i++)
@@ -53,7 +53,7 @@ static bool check_cpu_list(const char *list, const struct topology *topology, GE
 	if (!g_regex_match_simple("^(\\d+(-\\d+)?)(,(?1))*$", list, G_REGEX_RAW, 0))
 		return reject(error, "--cpu takes a list such as 0-3,8, not '%s'", list);
 	for (char **number = numbers; *number; number++)
-		if (!is_online(topology, strtoull(*number, NULL, 10)))
+		if (!is_online(topology, strtoull(*number, nullptr, 10)))
 			return reject(error, "CPU %s is not online; see lscpu", *number);
 	return true;
 }
@@ -74,7 +74,7 @@ static char *find_hierarchy(void)
 {
 	FILE *mounts = setmntent("/proc/self/mounts", "re");
 	const struct mntent *mount;
-	char *folder = NULL;
+	char *folder = nullptr;
 
 	while (mounts && (mount = getmntent(mounts))) {
 		if ((!folder && !strcmp(mount->mnt_type, "cgroup2")) ||
@@ -90,13 +90,13 @@ static char *find_hierarchy(void)
 
 static bool open_cgroup(struct subject *subject, const char *name, GError **error)
 {
-	g_autofree char *hierarchy = find_hierarchy(), *path = NULL;
+	g_autofree char *hierarchy = find_hierarchy(), *path = nullptr;
 
 	if (!hierarchy)
 		return fail(error, "no cgroup hierarchy is mounted; "
 				   "try 'sudo mount -t cgroup2 none " CGROUP_MOUNTS "'");
 	path = g_str_has_prefix(name, hierarchy) ? g_strdup(name)
-						 : g_build_filename(hierarchy, name, NULL);
+						 : g_build_filename(hierarchy, name, nullptr);
 	subject->cgroup = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	return subject->cgroup >= 0 ||
 	       reject(error, "cannot open the cgroup %s: %s", path, g_strerror(errno));
@@ -113,7 +113,7 @@ struct subject *subject_new(const struct stat_request *request, const struct top
 	if ((request->pids && !add_pids(subject, request->pids, error)) ||
 	    (request_counts_cpus(request) && !add_cpus(subject, request->cpus, topology, error)) ||
 	    (request->cgroup && !open_cgroup(subject, request->cgroup, error)))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&subject);
 }
 
@@ -135,11 +135,11 @@ static int by_number(const void *left, const void *right)
 static void list_threads_of(pid_t pid, GArray *threads)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+	g_autoptr(GDir) folder = g_dir_open(path, 0, nullptr);
 	const char *name;
 
 	while (folder && (name = g_dir_read_name(folder))) {
-		pid_t thread = strtol(name, NULL, 10);
+		pid_t thread = strtol(name, nullptr, 10);
 
 		g_array_append_val(threads, thread);
 	}
@@ -155,7 +155,7 @@ bool subject_list_threads(struct subject *subject)
 	g_array_sort(threads, by_number);
 	for (size_t i = 0; i < threads->len; i++)
 		if (!g_array_binary_search(before, &g_array_index(threads, pid_t, i), by_number,
-					   NULL))
+					   nullptr))
 			return true;
 	return false;
 }

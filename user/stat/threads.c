@@ -45,7 +45,7 @@ static size_t add_thread(struct threads *threads, pid_t id, size_t first)
 {
 	struct thread *thread = g_new(struct thread, 1);
 
-	*thread = (struct thread){ id, NULL, first, first };
+	*thread = (struct thread){ id, nullptr, first, first };
 	while (thread->end < threads->counters->len &&
 	       counter_at(threads->counters, thread->end)->source == threads->all->len)
 		thread->end++;
@@ -65,13 +65,14 @@ struct threads *threads_watch(const struct plan *plan, GArray *counters, GError 
 				     g_hash_table_new(g_int_hash, g_int_equal) };
 	for (size_t i = 0, first = 0; i < ids->len; i++)
 		first = add_thread(threads, g_array_index(ids, pid_t, i), first);
-	if (!plan_traces(plan) || !ptrace(PTRACE_SEIZE, g_array_index(ids, pid_t, 0), NULL, births))
+	if (!plan_traces(plan) ||
+	    !ptrace(PTRACE_SEIZE, g_array_index(ids, pid_t, 0), nullptr, births))
 		return g_steal_pointer(&threads);
 	g_set_error(error, PMC_ERROR, ERROR_FAILED,
 		    "--per thread must trace the command, and may not (%s); start the command "
 		    "first and use --pid",
 		    g_strerror(errno));
-	return NULL;
+	return nullptr;
 }
 
 void threads_free(struct threads *threads)
@@ -99,15 +100,15 @@ static void resume(pid_t id, int status)
 	long signal = WSTOPSIG(status);
 
 	if (event == PTRACE_EVENT_STOP && signal != SIGTRAP)
-		ptrace(PTRACE_LISTEN, id, NULL, NULL);
+		ptrace(PTRACE_LISTEN, id, nullptr, nullptr);
 	else
-		ptrace(PTRACE_CONT, id, NULL, event ? 0 : signal);
+		ptrace(PTRACE_CONT, id, nullptr, event ? 0 : signal);
 }
 
 /* The thread that has news, or 0. One that has ended keeps its name until it is waited for. */
 static pid_t peek(bool *ended)
 {
-	siginfo_t news = { 0 };
+	siginfo_t news = {};
 
 	waitid(P_ALL, 0, &news, WEXITED | WNOHANG | WNOWAIT | __WALL);
 	*ended = news.si_code != CLD_TRAPPED;
@@ -167,7 +168,7 @@ json_t *threads_rows(struct threads *threads, GError **error)
 
 	if (threads->error) {
 		g_propagate_error(error, g_steal_pointer(&threads->error));
-		return NULL;
+		return nullptr;
 	}
 	rows = json_array();
 	for (size_t i = 0; i < threads->all->len; i++) {

@@ -59,7 +59,7 @@ static size_t add_source(struct totals *totals, const GArray *counters, size_t f
 	return end;
 }
 
-/* NULL if there is a count. */
+/* Null if there is a count. */
 static const char *find_gap(const struct plan *plan, const struct total *total, bool has_regions)
 {
 	const struct stat_request *request = &plan->request;
@@ -67,7 +67,7 @@ static const char *find_gap(const struct plan *plan, const struct total *total, 
 	if (!total->opening_ns || (plan_follows_command(plan) && !total->reading.enabled))
 		return "the process ended before counting began";
 	if (!isnan(reading_scale(total->reading, request->multiplex)))
-		return NULL;
+		return nullptr;
 	if (request->multiplex)
 		return "its turn at a counter never came; count for longer, or use --passes";
 	if (has_regions)

@@ -141,11 +141,11 @@ struct table *stat_part_table(const json_t *result, const struct stat_part *part
 	return table;
 }
 
-/* NULL unless @event is the first with its gap. */
+/* Null unless @event is the first with its gap. */
 static char *describe_gap(const json_t *events, const json_t *event)
 {
 	const char *gap = json_text_at(event, "gap");
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 	const json_t *other;
 	size_t i;
 
@@ -153,7 +153,7 @@ static char *describe_gap(const json_t *events, const json_t *event)
 		if (strcmp(json_text_at(other, "gap"), gap) != 0)
 			continue;
 		if (!*gap || (!names->len && other != event))
-			return NULL;
+			return nullptr;
 		g_string_append_printf(names, "%s%s", names->len ? ", " : "",
 				       json_text_at(other, "event"));
 	}
@@ -210,7 +210,7 @@ static void print_tables(const json_t *result, FILE *stream)
 	}
 }
 
-/* @event may be NULL, for the elapsed time. */
+/* @event may be null, for the elapsed time. */
 static void add_csv_row(struct table *table, const char *scope, const json_t *row,
 			const json_t *event, double count)
 {
@@ -239,7 +239,7 @@ static void add_csv_part(struct table *table, const json_t *result, const struct
 
 	json_array_foreach(rows, i, row) {
 		if (json_object_get(row, "time"))
-			add_csv_row(table, part->scope, row, NULL, json_figure_at(row, "time"));
+			add_csv_row(table, part->scope, row, nullptr, json_figure_at(row, "time"));
 		for (size_t column = 0; column < columns->len; column++)
 			add_csv_row(
 				table, part->scope, row, columns->pdata[column],
@@ -254,9 +254,9 @@ static void print_csv(const json_t *result, FILE *stream)
 	const json_t *event;
 	size_t i;
 
-	add_csv_row(table, "total", NULL, NULL, json_figure_at(result, "time"));
+	add_csv_row(table, "total", nullptr, nullptr, json_figure_at(result, "time"));
 	json_array_foreach(json_object_get(result, "events"), i, event)
-		add_csv_row(table, "total", NULL, event, json_figure_at(event, "count"));
+		add_csv_row(table, "total", nullptr, event, json_figure_at(event, "count"));
 	for (const struct stat_part *part = stat_parts; part->key; part++)
 		add_csv_part(table, result, part);
 	table_print_csv(table, stream);

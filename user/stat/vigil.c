@@ -37,7 +37,7 @@ struct vigil *vigil_new(const struct subject *subject, GError **error)
 	signal(SIGCHLD, SIG_DFL); /* were it ignored, the command's status would be lost */
 	sigemptyset(&mask);
 	for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
-		if (!sigaction(signals[i], NULL, &action) &&
+		if (!sigaction(signals[i], nullptr, &action) &&
 		    (signals[i] != SIGHUP || action.sa_handler != SIG_IGN)) /* as by nohup */
 			sigaddset(&mask, signals[i]);
 	sigprocmask(SIG_BLOCK, &mask, &vigil->old_mask);
@@ -45,11 +45,11 @@ struct vigil *vigil_new(const struct subject *subject, GError **error)
 	if (!add_file(vigil, signalfd(-1, &mask, SFD_CLOEXEC | SFD_NONBLOCK))) {
 		g_set_error(error, PMC_ERROR, ERROR_FAILED, "cannot wait for signals: %s",
 			    g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	for (size_t i = 0; i < subject->pids->len; i++)
 		if (!add_process(vigil, g_array_index(subject->pids, pid_t, i), error))
-			return NULL;
+			return nullptr;
 	return g_steal_pointer(&vigil);
 }
 
@@ -71,11 +71,11 @@ static void take_signals(struct vigil *vigil, const struct child *child)
 void vigil_free(struct vigil *vigil)
 {
 	if (vigil->files->len)
-		take_signals(vigil, NULL);
+		take_signals(vigil, nullptr);
 	for (size_t i = 0; i < vigil->files->len; i++)
 		close(g_array_index(vigil->files, struct pollfd, i).fd);
 	g_array_unref(vigil->files);
-	sigprocmask(SIG_SETMASK, &vigil->old_mask, NULL);
+	sigprocmask(SIG_SETMASK, &vigil->old_mask, nullptr);
 	g_free(vigil);
 }
 
@@ -113,6 +113,6 @@ void vigil_wait(struct vigil *vigil, double seconds)
 		if (left_ms <= 0)
 			return;
 		poll((struct pollfd *)vigil->files->data, vigil->files->len, MIN(left_ms, INT_MAX));
-		take_signals(vigil, NULL);
+		take_signals(vigil, nullptr);
 	} while (!drop_ended_processes(vigil) && !vigil->interrupted);
 }

@@ -15,7 +15,7 @@ struct vigil *vigil_new(const struct subject *subject, GError **error);
 void vigil_free(struct vigil *vigil);
 DEFINE_OWNED(vigil)
 
-/* Passes signals on to it meanwhile. @traced may be NULL. */
+/* Passes signals on to it meanwhile. @traced may be null. */
 void vigil_wait_for_command(struct vigil *vigil, struct child *child, struct threads *traced);
 
 /* Without a command. 0 @seconds is no limit. */

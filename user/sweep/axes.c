@@ -73,8 +73,8 @@ static bool add_choice(const struct line *line, const char *written, const char 
 static bool add_matches(const struct line *line, const char *folder, const char *pattern,
 			GError **error)
 {
-	g_autoptr(GString) full = g_string_new(NULL);
-	g_autofree char *literal = g_strconcat(folder, pattern, NULL);
+	g_autoptr(GString) full = g_string_new(nullptr);
+	g_autofree char *literal = g_strconcat(folder, pattern, nullptr);
 	bool added = true;
 	glob_t found;
 
@@ -82,7 +82,7 @@ static bool add_matches(const struct line *line, const char *folder, const char 
 		return add_choice(line, pattern, literal, error);
 	for (const char *letter = folder; *letter; letter++)
 		g_string_append_printf(full, "%s%c", strchr("*?[\\", *letter) ? "\\" : "", *letter);
-	if (glob(g_string_append(full, pattern)->str, GLOB_TILDE, NULL, &found))
+	if (glob(g_string_append(full, pattern)->str, GLOB_TILDE, nullptr, &found))
 		return true;
 	for (size_t i = 0; added && i < found.gl_pathc; i++)
 		added = add_choice(line, found.gl_pathv[i] + strlen(folder), found.gl_pathv[i],
@@ -140,9 +140,9 @@ static bool add_word(const struct line *line, const char *typed, GError **error)
 	if (g_strv_length(parts) <= 1)
 		return add_choice(line, word, word, error);
 	if (!g_ascii_string_to_signed(parts[2], 10, INT64_MIN, INT64_MAX - SWEEP_MAX_POINTS, &first,
-				      NULL) ||
+				      nullptr) ||
 	    !g_ascii_string_to_signed(parts[3], 10, first, first + SWEEP_MAX_POINTS - 1, &last,
-				      NULL))
+				      nullptr))
 		return reject(error, "the range %s must rise, and hold at most %d values", word,
 			      SWEEP_MAX_POINTS);
 	for (int64_t number = first; number <= last; number++) {
@@ -159,15 +159,15 @@ static bool add_words(const struct line *line, const char *text, GError **error)
 {
 	g_autoptr(GRegex) joint =
 		g_regex_new(OUTSIDE_QUOTES "\\s*(,|(?<=\\s)=|(?<=[\\d\\s])\\.\\.(?=[\\d\\s]))\\s*",
-			    G_REGEX_RAW, 0, NULL);
-	g_autofree char *joined = g_regex_replace(joint, text, -1, 0, "\\1", 0, NULL);
-	g_auto(GStrv) words = NULL;
+			    G_REGEX_RAW, 0, nullptr);
+	g_autofree char *joined = g_regex_replace(joint, text, -1, 0, "\\1", 0, nullptr);
+	g_auto(GStrv) words = nullptr;
 
 	/* Any text is a macro's value, so nothing later would notice. */
 	if (!strcmp(line->key, "define") &&
 	    g_regex_match_simple(OUTSIDE_QUOTES ",\\s", text, G_REGEX_RAW, 0))
 		return reject(error, NOT_COMMAS "; quote one that holds both");
-	if (!g_shell_parse_argv(joined, NULL, &words, NULL))
+	if (!g_shell_parse_argv(joined, nullptr, &words, nullptr))
 		return reject(error, "a quote is not closed");
 	for (char **word = words; *word; word++) {
 		if (add_word(line, *word, error))
@@ -201,7 +201,7 @@ static bool add_values(const struct line *line, const char *value, GError **erro
 	whole = unquote(copy);
 	/* Quotes around it all may make one value, or only be a habit. */
 	if (!(line->traits & WHOLE_LINE))
-		return (whole != copy && add_words(line, text, NULL)) ||
+		return (whole != copy && add_words(line, text, nullptr)) ||
 		       add_words(line, whole, error);
 	return line->traits & PATH ? add_path(line, whole, error)
 				   : add_choice(line, whole, whole, error);
@@ -209,7 +209,7 @@ static bool add_values(const struct line *line, const char *value, GError **erro
 
 static bool check_names(const struct ini_entry *entry, const char *key, GError **error)
 {
-	static const char *const outputs[] = { "output", "format", "samples", "front", NULL };
+	static const char *const outputs[] = { "output", "format", "samples", "front", nullptr };
 	struct suggestion suggestion = { key };
 
 	if (!*entry->section && *key)
@@ -287,13 +287,13 @@ static void axis_clear(void *axis)
 static char *folder_of(const char *path)
 {
 	g_autofree char *typed = g_path_get_dirname(path);
-	g_autofree char *folder = realpath(typed, NULL), *here = realpath(".", NULL);
-	g_autofree char *full = g_build_filename(folder ? folder : typed, "/", NULL);
-	g_autofree char *prefix = g_build_filename(here ? here : ".", "/", NULL);
+	g_autofree char *folder = realpath(typed, nullptr), *here = realpath(".", nullptr);
+	g_autofree char *full = g_build_filename(folder ? folder : typed, "/", nullptr);
+	g_autofree char *prefix = g_build_filename(here ? here : ".", "/", nullptr);
 
 	if (g_str_has_prefix(full, prefix))
 		return g_strdup(full + strlen(prefix));
-	return g_build_filename(typed, "/", NULL);
+	return g_build_filename(typed, "/", nullptr);
 }
 
 GArray *axes_read(const char *path, GError **error)
@@ -303,14 +303,14 @@ GArray *axes_read(const char *path, GError **error)
 	g_autofree char *folder = folder_of(path);
 
 	if (!entries)
-		return NULL;
+		return nullptr;
 	g_array_set_clear_func(axes, axis_clear);
 	for (size_t i = 0; i < entries->len; i++) {
 		const struct ini_entry *entry = &g_array_index(entries, struct ini_entry, i);
 
 		if (!add_entry(axes, entry, folder, error)) {
 			g_prefix_error(error, "%s:%u: ", path, entry->line);
-			return NULL;
+			return nullptr;
 		}
 	}
 	return g_steal_pointer(&axes);

@@ -43,7 +43,7 @@ static bool relay_progress(struct observer *relay, const char *activity, double 
 
 	campaign->shown = MAX(campaign->shown, campaign->work_done + within);
 	return observer_progress(campaign->observer, "Sweeping",
-				 campaign->work ? campaign->shown / campaign->work : 0, NULL);
+				 campaign->work ? campaign->shown / campaign->work : 0, nullptr);
 }
 
 static struct task *task_at(const struct campaign *campaign, size_t index)
@@ -61,7 +61,7 @@ static const char *image_hash(const struct point *point, struct bench *bench,
 			      enum image_variant variant)
 {
 	const struct image *image = workshop_image(bench_workshop(bench), &point->job,
-						   point->objectives, variant, NULL);
+						   point->objectives, variant, nullptr);
 
 	return image ? image->hash : "";
 }
@@ -72,7 +72,7 @@ static char *point_key(const struct point *point, struct bench *bench)
 	g_autofree char *identity = g_strjoin(
 		"\n", point->label, point->apparatus, image_hash(point, bench, IMAGE_MEASURED),
 		point->counts_costs ? image_hash(point, bench, IMAGE_COSTS) : "", point->input_hash,
-		NULL);
+		nullptr);
 
 	return hash_text(identity, strlen(identity));
 }
@@ -88,7 +88,7 @@ static double point_work(const struct point *point)
 static void warn_if_unbuilt(const struct campaign *campaign, const struct sweep *sweep,
 			    const struct point *point, GHashTable *told)
 {
-	g_autoptr(GError) fault = NULL;
+	g_autoptr(GError) fault = nullptr;
 
 	if (workshop_image(bench_workshop(campaign->bench), &point->job, point->objectives,
 			   IMAGE_MEASURED, &fault) ||
@@ -100,7 +100,8 @@ static void warn_if_unbuilt(const struct campaign *campaign, const struct sweep 
 
 static bool find_tasks(struct campaign *campaign, const struct sweep *sweep, GError **error)
 {
-	g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) told =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	for (size_t i = 0; i < sweep->points->len; i++) {
 		const struct point *point = sweep->points->pdata[i];
@@ -180,7 +181,7 @@ static bool run_batch(struct campaign *campaign, const struct task *tasks, size_
 	/* The survey has said how each file was read, and a line a seed would bury the failures. */
 	campaign->muted = true;
 	if (tasks->point->objectives)
-		bench_load(campaign->bench, &tasks->point->job, NULL);
+		bench_load(campaign->bench, &tasks->point->job, nullptr);
 	campaign->muted = false;
 
 	for (size_t i = 0; i < count; i++)

@@ -12,15 +12,15 @@ struct expansion {
 	GHashTable *labels, *groups, *contests; /* each numbers what it holds in order of arrival */
 };
 
-bool option_shard(const struct option_spec *option G_GNUC_UNUSED, const char *text, void *field,
+bool option_shard(const struct option_spec *option [[maybe_unused]], const char *text, void *field,
 		  GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(text, "/", -1);
 	struct shard *shard = field;
 
 	if (g_strv_length(parts) == 2 &&
-	    g_ascii_string_to_unsigned(parts[1], 10, 1, UINT32_MAX, &shard->count, NULL) &&
-	    g_ascii_string_to_unsigned(parts[0], 10, 1, shard->count, &shard->number, NULL))
+	    g_ascii_string_to_unsigned(parts[1], 10, 1, UINT32_MAX, &shard->count, nullptr) &&
+	    g_ascii_string_to_unsigned(parts[0], 10, 1, shard->count, &shard->number, nullptr))
 		return true;
 	return reject(error, "'%s' is not I/N with I from 1 to N, such as 1/4", text);
 }
@@ -34,7 +34,7 @@ static void point_free(void *data)
 	g_free(point);
 }
 
-static bool any_key(const char *key G_GNUC_UNUSED)
+static bool any_key(const char *key [[maybe_unused]])
 {
 	return true;
 }
@@ -51,7 +51,7 @@ static bool names_contest(const char *key)
 
 static char *label_choices(const GPtrArray *choices, bool (*wanted)(const char *key))
 {
-	GString *label = g_string_new(NULL);
+	GString *label = g_string_new(nullptr);
 
 	for (size_t i = 0; i < choices->len; i++) {
 		const struct choice *choice = choices->pdata[i];
@@ -88,7 +88,7 @@ static void make_job(struct point *point)
 		if (!strcmp(choice->key, WORKLOAD_KEY))
 			point->job.workload = choice->value;
 		else if (*choice->value)
-			job_set(&point->job, choice->key, choice->value, NULL);
+			job_set(&point->job, choice->key, choice->value, nullptr);
 	}
 	if (!point->job.workload)
 		point->job.workload = SNIPPET_WORKLOAD;
@@ -181,7 +181,7 @@ static bool expand_section(struct expansion *expansion, const struct axis *first
 {
 	const struct sweep *sweep = expansion->sweep;
 	g_autoptr(GPtrArray) axes = g_ptr_array_new();
-	const struct axis *workloads = NULL, *snippets = NULL;
+	const struct axis *workloads = nullptr, *snippets = nullptr;
 
 	for (size_t i = 0; i < sweep->axes->len; i++) {
 		const struct axis *axis = axis_at(sweep, i);
@@ -211,7 +211,7 @@ static bool expand_section(struct expansion *expansion, const struct axis *first
 static bool expand(struct expansion *expansion, GError **error)
 {
 	const struct sweep *sweep = expansion->sweep;
-	g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) named = g_hash_table_new(nullptr, nullptr);
 
 	if (!sweep->axes->len)
 		return reject(error, "%s has no [sweep] section with a workload in it",
@@ -251,7 +251,7 @@ struct sweep *sweep_load(const char *path, struct shard shard, GError **error)
 	*sweep = (struct sweep){ g_strdup(path), axes_read(path, error),
 				 g_ptr_array_new_with_free_func(point_free) };
 	if (!sweep->axes || !expand(&expansion, error))
-		return NULL;
+		return nullptr;
 	g_ptr_array_sort(sweep->points, by_group_and_contest);
 	return g_steal_pointer(&sweep);
 }

@@ -16,11 +16,11 @@ struct input {
 	size_t count; /* at most */
 };
 
-/* Where @message first names the option of @choice, or else quotes its value; or NULL. */
+/* Where @message first names the option of @choice, or else quotes its value; or null. */
 static const char *mention(const char *message, const struct choice *choice)
 {
-	g_autofree char *option = g_strconcat("--", choice->key, NULL);
-	g_autofree char *quoted = g_strconcat("'", choice->value, "'", NULL);
+	g_autofree char *option = g_strconcat("--", choice->key, nullptr);
+	g_autofree char *quoted = g_strconcat("'", choice->value, "'", nullptr);
 
 	for (const char *at = strstr(message, option); at; at = strstr(at + 1, option)) {
 		char next = at[strlen(option)];
@@ -35,7 +35,7 @@ bool point_blame(const struct sweep *sweep, const struct point *point, const cha
 		 GError **error)
 {
 	const struct choice *culprit = point->choices->pdata[0];
-	const char *earliest = NULL;
+	const char *earliest = nullptr;
 
 	for (size_t i = 0; i < point->choices->len; i++) {
 		const struct choice *choice = point->choices->pdata[i];
@@ -56,9 +56,9 @@ char *point_arguments(const struct point *point)
 {
 	g_autofree char *workload = shell_word(point->job.workload);
 	g_autofree char *options =
-		settings_as_options(point->job.settings, point->job.setting_count, NULL);
+		settings_as_options(point->job.settings, point->job.setting_count, nullptr);
 
-	return g_strchomp(g_strconcat(workload, " ", options, NULL));
+	return g_strchomp(g_strconcat(workload, " ", options, nullptr));
 }
 
 /* An optimiser's first generation stands for its run, at a small part of the cost. */
@@ -68,8 +68,8 @@ static bool preview_input(struct input *input, const struct job *job, struct obs
 	struct population_source source = job->population;
 	uint64_t generations = source.evolution.generations;
 	bool evolved = source.evolution.optimiser;
-	OWNED(population) population = NULL;
-	g_autofree char *hash = NULL;
+	OWNED(population) population = nullptr;
+	g_autofree char *hash = nullptr;
 
 	if (!population_source_check(&source, error))
 		return false;
@@ -77,7 +77,7 @@ static bool preview_input(struct input *input, const struct job *job, struct obs
 		source.evolution.generations = 1;
 		source.offer = OFFER_ALL;
 	}
-	population = population_load(&source, evolved ? NULL : observer, error);
+	population = population_load(&source, evolved ? nullptr : observer, error);
 	if (!population)
 		return false;
 	hash = population_hash(population);
@@ -100,7 +100,7 @@ static bool survey_point(const struct sweep *sweep, struct point *point, struct 
 		return point_blame(sweep, point, WORKLOAD_KEY, error);
 	if (!is_archive) {
 		if (!job->operations && !job->at.given)
-			job_set(job, "operations", USUAL_STEPS, NULL);
+			job_set(job, "operations", USUAL_STEPS, nullptr);
 		point->operations = MAX(job->operations, 1);
 		return true;
 	}
@@ -151,13 +151,13 @@ static bool preview_apparatus(const struct sweep *sweep, struct point *point, st
 {
 	const struct job *job = &point->job;
 	const struct backend *backend = bench_backend(bench, job, error);
-	g_autoptr(GString) apparatus = g_string_new(NULL);
-	OWNED(schedule) schedule = NULL;
+	g_autoptr(GString) apparatus = g_string_new(nullptr);
+	OWNED(schedule) schedule = nullptr;
 	struct machine machine;
 
 	if (!backend)
 		return (job->backend || job->cpu) && point_blame(sweep, point, "backend", error);
-	schedule = schedule_new(job->events, job->events_file, &backend->abilities, NULL, error);
+	schedule = schedule_new(job->events, job->events_file, &backend->abilities, nullptr, error);
 	if (!schedule)
 		return point_blame(sweep, point, "events", error);
 	machine_describe(&machine, backend->cpu);
@@ -173,7 +173,7 @@ static bool preview_apparatus(const struct sweep *sweep, struct point *point, st
 bool sweep_survey_machine(struct sweep *sweep, struct bench *bench, GError **error)
 {
 	g_autoptr(GHashTable) previews =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	for (size_t i = 0; i < sweep->points->len; i++) {
 		struct point *point = sweep->points->pdata[i];
@@ -198,7 +198,7 @@ bool sweep_survey_machine(struct sweep *sweep, struct bench *bench, GError **err
 bool sweep_list(struct sweep *sweep, FILE *stream, struct observer *observer, GError **error)
 {
 	OWNED(bench) bench = bench_new(BENCH_STOP, observer);
-	g_autoptr(GError) obstacle = NULL;
+	g_autoptr(GError) obstacle = nullptr;
 
 	if (!sweep_survey(sweep, bench, observer, error))
 		return false;
@@ -228,7 +228,7 @@ bool sweep_prepare(struct sweep *sweep, struct observer *observer, GError **erro
 		return false;
 	for (size_t i = 0; i < sweep->points->len; i++) {
 		const struct point *point = sweep->points->pdata[i];
-		g_autoptr(GError) fault = NULL;
+		g_autoptr(GError) fault = nullptr;
 
 		if (!observer_progress(observer, "Building", (double)i / sweep->points->len, error))
 			return false;

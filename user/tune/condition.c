@@ -75,7 +75,7 @@ struct condition *condition_new(const char *lines, const char *const *names, GEr
 		    "cannot understand '%s' (%s); it may name %s, and a word goes in 'quotes'",
 		    lines, *rest == '\0' ? sqlite3_errmsg(condition->database) : "syntax error",
 		    known);
-	return NULL;
+	return nullptr;
 }
 
 void condition_free(struct condition *condition)

@@ -6,7 +6,7 @@
 
 struct condition;
 
-/* @lines holds one expression a line, all of which must be true. @names ends with NULL. */
+/* @lines holds one expression a line, all of which must be true. @names ends with null. */
 struct condition *condition_new(const char *lines, const char *const *names, GError **error);
 void condition_free(struct condition *condition);
 DEFINE_OWNED(condition)

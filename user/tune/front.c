@@ -4,7 +4,7 @@
 #include <math.h>
 #include <pmcbench/boxtree.h>
 
-static void drop_member(void *members, const double *point G_GNUC_UNUSED, void *evaluation)
+static void drop_member(void *members, const double *point [[maybe_unused]], void *evaluation)
 {
 	g_ptr_array_remove(members, evaluation);
 }
@@ -31,7 +31,7 @@ bool front_offer(struct front *front, struct evaluation *offer)
 {
 	enum pmc_boxtree_result result;
 
-	if (front->basis == BY_FIRST ? failed_at_first(offer) : offer->failure != NULL)
+	if (front->basis == BY_FIRST ? failed_at_first(offer) : offer->failure != nullptr)
 		return false;
 	result = pmc_boxtree_insert(front->archive, evaluation_point(offer, front->basis), offer);
 	if (result == PMC_BOXTREE_NO_MEMORY)
@@ -63,7 +63,7 @@ GPtrArray *front_of(const GPtrArray *evaluations, unsigned int goals)
 
 struct extent front_extent(const GPtrArray *front, unsigned int goals, enum basis basis)
 {
-	struct extent extent = { 0 };
+	struct extent extent = {};
 
 	for (size_t i = 0; i < front->len; i++) {
 		const double *point = evaluation_point(front->pdata[i], basis);

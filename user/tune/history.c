@@ -88,12 +88,12 @@ struct evaluation *history_measure(struct history *history, const struct config 
 	struct reading reading = { .joules = NAN };
 
 	if (!take_reading(history->subject, config, &reading, error))
-		return NULL;
+		return nullptr;
 	for (unsigned int i = 0; i < goals->count && !reading.failure; i++)
 		if (!isfinite(reading.values[i]))
 			reading.failure = interned("%s has no finite value", goals->each[i].name);
 	if (history->journal && !journal_append(history->journal, config, &reading, error))
-		return NULL;
+		return nullptr;
 	return history_add(history, config, &reading);
 }
 

@@ -25,7 +25,7 @@ static inline bool failed_at_first(const struct evaluation *evaluation)
 
 struct history {
 	struct tunable *subject;
-	struct journal *journal; /* where new readings go; may be NULL */
+	struct journal *journal; /* where new readings go; may be null */
 	GHashTable *evaluations; /* by config */
 };
 

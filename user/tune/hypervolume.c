@@ -48,7 +48,7 @@ static double union_area(const double *boxes, size_t count)
 /* From the tallest box down, each adds its height times the part of its base that is its own. */
 static double union_volume(double *boxes, size_t count, unsigned int sides)
 {
-	g_autofree double *overlaps = NULL;
+	g_autofree double *overlaps = nullptr;
 	unsigned int base_sides = sides - 1;
 	double volume = 0;
 

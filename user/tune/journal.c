@@ -29,7 +29,7 @@ static void digest_text(GChecksum *digest, const char *text)
 static char *journal_path(const struct tunable *subject)
 {
 	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-	g_autofree char *name = NULL;
+	g_autofree char *name = nullptr;
 
 	digest_text(digest, PMCBENCH_VERSION);
 	digest_text(digest, g_get_host_name());
@@ -49,7 +49,7 @@ static char *journal_path(const struct tunable *subject)
 			digest_text(digest, level->text ? level->text : "");
 		}
 	}
-	name = g_strconcat("tune/", g_checksum_get_string(digest), NULL);
+	name = g_strconcat("tune/", g_checksum_get_string(digest), nullptr);
 	return cache_path(name);
 }
 
@@ -82,7 +82,7 @@ static long replay(FILE *file, struct history *history, bool *finished)
 	rewind(file);
 	while (read_entry(file, space, &entry, config, failure) && !entry.finishes) {
 		struct reading reading = {
-			.failure = entry.failure_size ? g_intern_string(failure) : NULL,
+			.failure = entry.failure_size ? g_intern_string(failure) : nullptr,
 			.seconds = entry.seconds,
 			.joules = entry.joules,
 		};
@@ -132,7 +132,7 @@ struct journal *journal_open(struct history *history, enum resume resume, struct
 
 	journal->path = journal_path(history->subject);
 	if (!attach(journal, history, resume, error))
-		return NULL;
+		return nullptr;
 	if (g_hash_table_size(history->evaluations))
 		observer_notice(
 			observer,

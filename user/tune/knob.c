@@ -67,13 +67,13 @@ static double matched_number(const GMatchInfo *match, int group, double otherwis
 {
 	g_autofree char *text = g_match_info_fetch(match, group);
 
-	return text && *text ? g_ascii_strtod(text, NULL) : otherwise;
+	return text && *text ? g_ascii_strtod(text, nullptr) : otherwise;
 }
 
 static bool add_range(struct knob *knob, const char *text, GError **error)
 {
-	g_autoptr(GRegex) pattern = g_regex_new(RANGE, 0, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GRegex) pattern = g_regex_new(RANGE, 0, 0, nullptr);
+	g_autoptr(GMatchInfo) match = nullptr;
 	bool multiplies = strpbrk(text, "x*");
 	double first, last, step, steps;
 
@@ -107,7 +107,8 @@ static bool add_value(struct knob *knob, const char *text, GError **error)
 		return add_range(knob, text, error);
 	if (!*text && knob->kind != KNOB_FLAGS)
 		return reject(error, "a value is empty; write NAME=A,B,C or NAME=1..8");
-	if (*text && knob->kind == KNOB_FLAGS && !g_shell_parse_argv(text, NULL, NULL, NULL))
+	if (*text && knob->kind == KNOB_FLAGS &&
+	    !g_shell_parse_argv(text, nullptr, nullptr, nullptr))
 		return reject(error, "the quotes in '%s' do not match", text);
 	if (!decimal_parse(text, strlen(text), '.', &level.number) || !isfinite(level.number))
 		level.number = NAN;
@@ -117,9 +118,9 @@ static bool add_value(struct knob *knob, const char *text, GError **error)
 
 static enum knob_kind kind_named(const char *name)
 {
-	static const char *const names[] = {
-		[KNOB_CORES] = "cores", [KNOB_FREQUENCY] = "frequency", [KNOB_TURBO] = "turbo"
-	};
+	static const char *const names[] = { [KNOB_CORES] = "cores",
+					     [KNOB_FREQUENCY] = "frequency",
+					     [KNOB_TURBO] = "turbo" };
 
 	for (size_t kind = 0; kind < G_N_ELEMENTS(names); kind++)
 		if (!g_strcmp0(name, names[kind]))
@@ -130,14 +131,14 @@ static enum knob_kind kind_named(const char *name)
 struct knob *knob_parse(const char *text, bool is_flags, GError **error)
 {
 	g_auto(GStrv) halves = g_strsplit(text, "=", 2);
-	g_auto(GStrv) values = NULL;
-	OWNED(knob) knob = NULL;
+	g_auto(GStrv) values = nullptr;
+	OWNED(knob) knob = nullptr;
 
-	if (!g_utf8_validate(text, -1, NULL) ||
+	if (!g_utf8_validate(text, -1, nullptr) ||
 	    !g_regex_match_simple("^\\s*[A-Za-z_][A-Za-z_0-9]*\\s*=.", text, 0, 0)) {
 		g_set_error(error, PMC_ERROR, ERROR_INPUT,
 			    "the knob '%s' is not NAME=VALUES, such as TILE=8..256x2", text);
-		return NULL;
+		return nullptr;
 	}
 	g_strstrip(halves[0]);
 	knob = knob_new(halves[0], is_flags ? KNOB_FLAGS : kind_named(halves[0]));
@@ -148,7 +149,7 @@ struct knob *knob_parse(const char *text, bool is_flags, GError **error)
 		g_string_replace(plain, "\\,", ",", 0);
 		if (!add_value(knob, plain->str, error)) {
 			g_prefix_error(error, "knob %s: ", knob->name);
-			return NULL;
+			return nullptr;
 		}
 	}
 	knob_settle(knob);

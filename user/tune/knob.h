@@ -19,7 +19,7 @@ enum knob_kind {
 
 struct level {
 	double number;	  /* NaN for a word */
-	const char *text; /* interned; NULL for a number that nobody typed */
+	const char *text; /* interned; null for a number that nobody typed */
 };
 
 struct knob {

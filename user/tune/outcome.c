@@ -50,7 +50,7 @@ json_t *outcome_new(const struct tunable *subject, const struct race *race,
 {
 	return json_pack("{sI, so, so*}", "evaluations", (json_int_t)race->evaluated->len, "front",
 			 feasible_rows(subject, race->front), "pick",
-			 pick ? evaluation_row(subject, pick) : NULL);
+			 pick ? evaluation_row(subject, pick) : nullptr);
 }
 
 static json_t *rounded(double value)
@@ -112,7 +112,7 @@ void outcome_add_details(json_t *outcome, const struct tunable *subject, const s
 static void print_json(const json_t *outcome, FILE *stream)
 {
 	g_autofree char *text = json_dumps(outcome, JSON_REAL_PRECISION(DBL_DIG));
-	json_auto_t *read_back = json_loads(text, 0, NULL);
+	json_auto_t *read_back = json_loads(text, 0, nullptr);
 
 	json_dumpf(outcome, stream,
 		   JSON_REAL_PRECISION(json_equal(outcome, read_back) ? DBL_DIG : DBL_DECIMAL_DIG));

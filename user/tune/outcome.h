@@ -5,7 +5,7 @@
 #include "user/results/summary.h"
 #include "user/tune/race.h"
 
-/* Only "evaluations" and "front", and "pick" unless @pick is NULL. */
+/* Only "evaluations" and "front", and "pick" unless @pick is null. */
 json_t *outcome_new(const struct tunable *subject, const struct race *race,
 		    const struct evaluation *pick);
 /* Adds "searches", which are scored against the front @best. */

@@ -29,7 +29,7 @@ static bool set_weight(struct picker *picker, char *text, GError **error)
 	g_strstrip(text);
 	for (unsigned int i = 0; i < goals->count; i++)
 		if (!strcmp(goals->each[i].name, text))
-			return option_real(NULL, g_strstrip(equals + 1), &picker->weights[i],
+			return option_real(nullptr, g_strstrip(equals + 1), &picker->weights[i],
 					   error);
 	return reject(error, "'%s' is not one of the objectives, such as '%s'", text,
 		      goals->each->name);
@@ -53,7 +53,7 @@ static bool set_weights(struct picker *picker, const char *list, GError **error)
 static bool set_limits(struct picker *picker, const char *limits, GError **error)
 {
 	const struct tunable *subject = picker->subject;
-	const char *names[MAX_GOALS + MAX_KNOBS + 1] = { NULL };
+	const char *names[MAX_GOALS + MAX_KNOBS + 1] = { nullptr };
 
 	for (size_t i = 0; i < subject->goals.count; i++)
 		names[i] = subject->goals.each[i].name;
@@ -66,23 +66,23 @@ static bool set_limits(struct picker *picker, const char *limits, GError **error
 /* The stem of a source is a natural choice, so only an earlier pick may be replaced. */
 static struct output *open_marked(const char *path, const char *mark, GError **error)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
 	if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-	    g_file_get_contents(path, &text, NULL, NULL) && !g_str_has_prefix(text, mark)) {
+	    g_file_get_contents(path, &text, nullptr, nullptr) && !g_str_has_prefix(text, mark)) {
 		g_set_error(
 			error, PMC_ERROR, ERROR_INPUT,
 			"--pick would replace %s, which is no earlier pick; choose another name",
 			path);
-		return NULL;
+		return nullptr;
 	}
 	return output_open(path, error);
 }
 
 static bool open_files(struct picker *picker, const char *path, GError **error)
 {
-	g_autoptr(GRegex) ending = g_regex_new("\\.(h|workload)$", G_REGEX_RAW, 0, NULL);
-	g_autofree char *stem = g_regex_replace_literal(ending, path, -1, 0, "", 0, NULL);
+	g_autoptr(GRegex) ending = g_regex_new("\\.(h|workload)$", G_REGEX_RAW, 0, nullptr);
+	g_autofree char *stem = g_regex_replace_literal(ending, path, -1, 0, "", 0, nullptr);
 
 	picker->name = g_path_get_basename(stem);
 	picker->header = open_marked(interned("%s.h", stem), HEADER_MARK, error);
@@ -101,7 +101,7 @@ struct picker *picker_new(const struct pick_request *request, struct tunable *su
 	if (!set_weights(picker, request->weights, error) ||
 	    !set_limits(picker, request->limits, error) ||
 	    (request->stem && !open_files(picker, request->stem, error)))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&picker);
 }
 
@@ -131,7 +131,7 @@ const struct evaluation *picker_choose(struct picker *picker, const GPtrArray *f
 {
 	unsigned int goals = picker->subject->goals.count;
 	struct extent extent = front_extent(front, goals, BY_MEDIAN);
-	const struct evaluation *pick = NULL;
+	const struct evaluation *pick = nullptr;
 	double least = INFINITY;
 
 	for (size_t i = 0; i < front->len; i++) {
@@ -164,7 +164,7 @@ static void write_macro(FILE *stream, const char *name, const char *value, bool 
 {
 	g_autofree char *macro =
 		g_strcanon(g_strdup(name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
-	g_autofree char *escaped = g_strescape(value, NULL);
+	g_autofree char *escaped = g_strescape(value, nullptr);
 
 	fprintf(stream, "#define %s%s ", g_ascii_isdigit(*macro) ? "KNOB_" : "", macro);
 	if (typed || g_regex_match_simple("^[-+.\\w]+$", value, 0, 0))

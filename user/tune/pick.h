@@ -5,9 +5,9 @@
 #include "user/tune/front.h"
 
 struct pick_request {
-	const char *weights; /* a list of OBJECTIVE=WEIGHT; NULL weighs all alike */
-	const char *limits;  /* conditions on objectives and knobs, one a line; may be NULL */
-	const char *stem;    /* of the files to write; may be NULL */
+	const char *weights; /* a list of OBJECTIVE=WEIGHT; null weighs all alike */
+	const char *limits;  /* conditions on objectives and knobs, one a line; may be null */
+	const char *stem;    /* of the files to write; may be null */
 };
 
 /* Checks the request and opens its files, so that a mistake costs no measuring. */
@@ -18,7 +18,7 @@ DEFINE_OWNED(picker)
 
 /*
  * Of the members within the limits, the one with the least weighted sum of objectives, each scaled
- * to the extent of @front. NULL if there is none.
+ * to the extent of @front. Null if there is none.
  */
 const struct evaluation *picker_choose(struct picker *picker, const GPtrArray *front);
 

@@ -55,7 +55,7 @@ struct race *race_new(const char *list, size_t budget, size_t runs, GError **err
 	for (char **word = words; *word; word++) {
 		if (!enter(race, *word, budget, error)) {
 			g_prefix_error(error, "--search: ");
-			return NULL;
+			return nullptr;
 		}
 	}
 	return g_steal_pointer(&race);
@@ -99,7 +99,7 @@ static void gather(GPtrArray *list, GHashTable *listed, const GPtrArray *evaluat
 /* Brings every front up to date, and gives the members that are still in doubt. */
 static GPtrArray *find_fronts(struct race *race, unsigned int goals, size_t readings)
 {
-	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) listed = g_hash_table_new(nullptr, nullptr);
 	GPtrArray *doubtful = g_ptr_array_new();
 
 	for (size_t i = 0; i < race->entrants->len; i++) {
@@ -139,7 +139,7 @@ static bool confirm(struct race *race, struct history *history, size_t readings,
 bool race_run(struct race *race, struct history *history, uint64_t seed, size_t readings,
 	      struct observer *observer, GError **error)
 {
-	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) listed = g_hash_table_new(nullptr, nullptr);
 
 	/* The searches take turns too. */
 	for (size_t run = 0; run < race->runs; run++) {

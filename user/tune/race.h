@@ -25,7 +25,7 @@ struct race {
 	GPtrArray *front;     /* of those */
 };
 
-/* @list is of NAME or NAME:BUDGET, or NULL. A @budget of 0 is each search's own. */
+/* @list is of NAME or NAME:BUDGET, or null. A @budget of 0 is each search's own. */
 struct race *race_new(const char *list, size_t budget, size_t runs, GError **error);
 void race_free(struct race *race);
 DEFINE_OWNED(race)

@@ -37,7 +37,7 @@ static gboolean config_equal(const void *a, const void *b)
 
 GHashTable *config_table_new(GDestroyNotify free_value)
 {
-	return g_hash_table_new_full(config_hash, config_equal, NULL, free_value);
+	return g_hash_table_new_full(config_hash, config_equal, nullptr, free_value);
 }
 
 struct space *space_new(void)
@@ -147,7 +147,7 @@ double space_number(const struct space *space, const struct config *config, enum
 
 char *space_describe(const struct space *space, const struct config *config)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 
 	for (size_t i = 0; i < config->count; i++)
 		g_string_append_printf(text, "%s%s=%s", i ? " " : "", space_knob(space, i)->name,

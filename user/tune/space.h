@@ -20,9 +20,9 @@ GHashTable *config_table_new(GDestroyNotify free_value);
 
 struct space {
 	GPtrArray *knobs;
-	struct condition *constraint; /* may be NULL */
+	struct condition *constraint; /* may be null */
 
-	/* Every allowed config, for a table or a small space; else NULL. */
+	/* Every allowed config, for a table or a small space; else null. */
 	GPtrArray *listed;
 	GHashTable *index; /* of ->listed */
 };
@@ -35,7 +35,7 @@ DEFINE_OWNED(space)
 bool space_add_knob(struct space *space, struct knob *knob, GError **error);
 /* Restricts the space to the configs that are listed so. Takes @config over. */
 void space_list(struct space *space, struct config *config);
-/* After the last of those. @constraints may be NULL. Refuses a space that holds nothing. */
+/* After the last of those. @constraints may be null. Refuses a space that holds nothing. */
 bool space_settle(struct space *space, const char *constraints, GError **error);
 
 static inline struct knob *space_knob(const struct space *space, size_t index)

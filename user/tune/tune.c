@@ -17,19 +17,19 @@ struct relay {
 };
 
 #define RELAY(observer, member)                                                                    \
-	((struct relay *)((char *)(observer)-offsetof(struct relay, member)))
+	((struct relay *)((char *)(observer) - offsetof(struct relay, member)))
 
 static void relay_notice(struct observer *part, const char *text)
 {
 	observer_notice(RELAY(part, part)->outer, "%s", text);
 }
 
-static bool relay_part(struct observer *part, const char *activity G_GNUC_UNUSED,
-		       double done G_GNUC_UNUSED)
+static bool relay_part(struct observer *part, const char *activity [[maybe_unused]],
+		       double done [[maybe_unused]])
 {
 	const struct relay *relay = RELAY(part, part);
 
-	return observer_progress(relay->outer, relay->activity, relay->done, NULL);
+	return observer_progress(relay->outer, relay->activity, relay->done, nullptr);
 }
 
 static bool relay_whole(struct observer *whole, const char *activity, double done)
@@ -60,8 +60,8 @@ static struct tunable *open_subject(const struct tuning *tuning, struct observer
 static bool review_failures(const struct tunable *subject, const struct race *race,
 			    struct observer *observer, GError **error)
 {
-	const struct evaluation *first = NULL;
-	g_autofree char *setting = NULL;
+	const struct evaluation *first = nullptr;
+	g_autofree char *setting = nullptr;
 	size_t count = 0;
 
 	for (size_t i = 0; i < race->evaluated->len; i++) {
@@ -92,8 +92,8 @@ static GPtrArray *best_front(struct history *history, const struct race *race)
 	if (subject->rig)
 		return g_ptr_array_ref(race->front);
 	for (size_t i = 0; i < subject->space->listed->len; i++)
-		g_ptr_array_add(all,
-				history_evaluate(history, subject->space->listed->pdata[i], NULL));
+		g_ptr_array_add(
+			all, history_evaluate(history, subject->space->listed->pdata[i], nullptr));
 	return front_of(all, subject->goals.count);
 }
 
@@ -167,7 +167,7 @@ static bool conclude(struct session *session, const struct tuning *tuning, FILE 
 {
 	bool picks = tuning->pick.weights || tuning->pick.limits || tuning->pick.stem;
 	const struct evaluation *pick =
-		picks ? picker_choose(session->picker, session->race->front) : NULL;
+		picks ? picker_choose(session->picker, session->race->front) : nullptr;
 	json_auto_t *outcome = describe(session->history, session->race, pick);
 
 	outcome_print(outcome, session->subject->space->knobs->len, tuning->format, stream);
@@ -181,8 +181,10 @@ static bool conclude(struct session *session, const struct tuning *tuning, FILE 
 
 bool tune(const struct tuning *tuning, FILE *stream, struct observer *observer, GError **error)
 {
-	struct relay relay = { { NULL, relay_whole }, { relay_notice, relay_part }, observer, "" };
-	struct session session __attribute__((cleanup(session_clear))) = { 0 };
+	struct relay relay = {
+		{ nullptr, relay_whole }, { relay_notice, relay_part }, observer, ""
+	};
+	struct session session [[gnu::cleanup(session_clear)]] = {};
 	size_t readings = tuning->readings ? tuning->readings : DEFAULT_READINGS;
 
 	if (!prepare(&session, tuning, &relay.part, error))
@@ -194,11 +196,11 @@ bool tune(const struct tuning *tuning, FILE *stream, struct observer *observer, 
 					"The readings are kept; the same command resumes");
 		return false;
 	}
-	observer_progress(observer, "", 1, NULL);
+	observer_progress(observer, "", 1, nullptr);
 	/* What made every setting fail may be put right in a way that no fingerprint shows. */
 	if (!review_failures(session.subject, session.race, observer, error)) {
 		if (session.journal)
-			journal_finish(session.journal, NULL);
+			journal_finish(session.journal, nullptr);
 		return false;
 	}
 	return conclude(&session, tuning, stream, error) &&

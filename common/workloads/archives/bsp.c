@@ -191,7 +191,7 @@ static void shrink(struct bsp *bsp, struct cell *cell, size_t count)
 /* False when a member of @leaf covers @point. Otherwise removes those that it dominates. */
 static inline bool search_bucket(struct bsp *bsp, struct visit visit, const double *point)
 {
-	double(*points)[OBJECTIVES] = bucket_of(visit.cell)->points;
+	double (*points)[OBJECTIVES] = bucket_of(visit.cell)->points;
 	size_t size = visit.cell->size;
 
 	for (size_t i = 0; !visit.better && i < size; i++)

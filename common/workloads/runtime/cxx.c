@@ -14,7 +14,7 @@ struct exception {
 	const struct {
 		void *destructors[2];
 		const char *(*what)(const struct exception *self);
-	} * vtable;
+	} *vtable;
 };
 
 void *__dso_handle;

@@ -2,7 +2,6 @@
 /* What becomes of each point of a stream, worked out from the definition of dominance. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct fate {

@@ -254,7 +254,7 @@ const struct stream_shape stream_shapes[] = {
 	{ "collapsing", draw_collapsing },
 	{ "extremes", draw_extremes },
 	{ "repeats", draw_repeats },
-	{ NULL },
+	{ nullptr },
 };
 
 double *stream_generate(const struct stream_shape *shape, unsigned int objectives, size_t count,
@@ -274,5 +274,5 @@ const struct stream_shape *stream_shape(const char *name)
 	for (const struct stream_shape *shape = stream_shapes; shape->name; shape++)
 		if (!strcmp(shape->name, name))
 			return shape;
-	return NULL;
+	return nullptr;
 }

@@ -12,9 +12,9 @@ struct stream_shape {
 	void (*draw)(struct stream *stream, double *point);
 };
 
-extern const struct stream_shape stream_shapes[]; /* ends with a NULL name */
+extern const struct stream_shape stream_shapes[]; /* ends with a null name */
 
-/* NULL if there is none of that @name. */
+/* Null if there is none of that @name. */
 const struct stream_shape *stream_shape(const char *name);
 
 /* Returns @count packed points, for g_free(). */

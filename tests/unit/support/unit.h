@@ -17,7 +17,7 @@ static inline unsigned int fuzz_rounds(unsigned int usual)
 {
 	const char *wanted = getenv("FUZZ_ROUNDS");
 
-	return wanted ? strtoul(wanted, NULL, 10) : usual;
+	return wanted ? strtoul(wanted, nullptr, 10) : usual;
 }
 
 /* Mostly a value on some boundary. */

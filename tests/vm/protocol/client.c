@@ -31,12 +31,12 @@ void job_init(struct job *job)
 
 static const char *refusal_of(const GError *error)
 {
-	return error ? g_intern_string(error->message) : NULL;
+	return error ? g_intern_string(error->message) : nullptr;
 }
 
 const char *exchange(struct kernel_link *link, struct nl_msg *request, struct kernel_answer *answer)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	kernel_link_exchange(link, request, answer, &error);
 	return refusal_of(error);
@@ -58,15 +58,15 @@ const char *send_piece(struct kernel_link *link, uint32_t id, uint64_t size, uin
 	nla_put_u64(request, PMC_ATTRIBUTE_SIZE, size);
 	nla_put_u64(request, PMC_ATTRIBUTE_OFFSET, offset);
 	nla_put(request, PMC_ATTRIBUTE_DATA, length, zeros);
-	return exchange(link, request, NULL);
+	return exchange(link, request, nullptr);
 }
 
 const char *send_job(struct kernel_link *link, const struct job *job)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	struct nl_msg *request;
 
-	send_bare(link, PMC_COMMAND_FORGET, NULL);
+	send_bare(link, PMC_COMMAND_FORGET, nullptr);
 	if (!kernel_link_upload(link, IMAGE_ID, &job->image, sizeof(job->image), &error) ||
 	    !kernel_link_upload(link, SCRIPT_ID, job->script, sizeof(job->script), &error) ||
 	    !kernel_link_upload(link, POINTS_ID, job->points, sizeof(job->points), &error) ||
@@ -75,7 +75,7 @@ const char *send_job(struct kernel_link *link, const struct job *job)
 	request = kernel_link_request(link, PMC_COMMAND_PLAN);
 	nla_put_u32(request, PMC_ATTRIBUTE_CPU, job->cpu);
 	nla_put_u32(request, PMC_ATTRIBUTE_ID, STEPS_ID);
-	return exchange(link, request, NULL);
+	return exchange(link, request, nullptr);
 }
 
 void assert_refused(const char *refusal, const char *words)
@@ -98,5 +98,5 @@ void assert_module_works(struct kernel_link *link)
 	assert_false(answer.faulted);
 	assert_null(send_bare(link, PMC_COMMAND_COLLECT, &answer));
 	assert_int_equal(answer.data_size, pmc_replay_size(0, POINTS));
-	assert_null(send_bare(link, PMC_COMMAND_FORGET, NULL));
+	assert_null(send_bare(link, PMC_COMMAND_FORGET, nullptr));
 }

@@ -31,7 +31,7 @@ struct job {
 
 void job_init(struct job *job);
 
-/* Each gives NULL, or the module's refusal, interned. */
+/* Each gives null, or the module's refusal, interned. */
 const char *exchange(struct kernel_link *link, struct nl_msg *request,
 		     struct kernel_answer *answer);
 const char *send_bare(struct kernel_link *link, enum pmc_command command,

@@ -38,8 +38,8 @@ void fuzzed_jobs_harm_nothing(void **link)
 		if (send_job(*link, &job))
 			continue;
 		accepted++;
-		send_bare(*link, PMC_COMMAND_RUN, NULL);
-		send_bare(*link, PMC_COMMAND_COLLECT, NULL);
+		send_bare(*link, PMC_COMMAND_RUN, nullptr);
+		send_bare(*link, PMC_COMMAND_COLLECT, nullptr);
 	}
 	assert_in_range(accepted, 1, ROUNDS - 1);
 	assert_module_works(*link);
@@ -63,7 +63,7 @@ void fuzzed_messages_harm_nothing(void **link)
 			nla_put(request, g_rand_int_range(random, 0, PMC_ATTRIBUTE_PMU + 1),
 				4 * g_rand_int_range(random, 0, 3), &value);
 		}
-		exchange(*link, request, NULL);
+		exchange(*link, request, nullptr);
 		send_piece(*link, g_rand_int_range(random, 0, 8), awkward_number(random),
 			   awkward_number(random) % 4, g_rand_int_range(random, 0, 4));
 	}

@@ -16,7 +16,7 @@
 
 static int open_link(void **link)
 {
-	*link = kernel_link_open(NULL);
+	*link = kernel_link_open(nullptr);
 	return !*link;
 }
 
@@ -29,18 +29,18 @@ static int check_and_close_link(void **link)
 
 static void commands_out_of_order_are_refused(void **link)
 {
-	struct kernel_answer answer = { 0 };
+	struct kernel_answer answer = {};
 	struct job job;
 
-	assert_refused(send_bare(*link, PMC_COMMAND_RUN, NULL), "no plan");
-	assert_refused(send_bare(*link, PMC_COMMAND_COLLECT, NULL), "no plan");
+	assert_refused(send_bare(*link, PMC_COMMAND_RUN, nullptr), "no plan");
+	assert_refused(send_bare(*link, PMC_COMMAND_COLLECT, nullptr), "no plan");
 	job_init(&job);
 	assert_null(send_job(*link, &job));
 	while (!answer.status.finished)
 		assert_null(send_bare(*link, PMC_COMMAND_RUN, &answer));
-	assert_refused(send_bare(*link, PMC_COMMAND_RUN, NULL), "collected first");
-	assert_null(send_bare(*link, PMC_COMMAND_COLLECT, NULL));
-	assert_refused(send_bare(*link, PMC_COMMAND_RUN, NULL), "finished");
+	assert_refused(send_bare(*link, PMC_COMMAND_RUN, nullptr), "collected first");
+	assert_null(send_bare(*link, PMC_COMMAND_COLLECT, nullptr));
+	assert_refused(send_bare(*link, PMC_COMMAND_RUN, nullptr), "finished");
 }
 
 static void samples_stay_put_during_a_replay(void **link)
@@ -51,8 +51,8 @@ static void samples_stay_put_during_a_replay(void **link)
 	job.step.points = job.step.stride = 0;
 	job.script[1] = (struct pmc_stretch){ PMC_SKIP, 1, PMC_MAX_SAMPLES };
 	assert_null(send_job(*link, &job));
-	assert_null(send_bare(*link, PMC_COMMAND_RUN, NULL));
-	assert_refused(send_bare(*link, PMC_COMMAND_COLLECT, NULL), "during a replay");
+	assert_null(send_bare(*link, PMC_COMMAND_RUN, nullptr));
+	assert_refused(send_bare(*link, PMC_COMMAND_COLLECT, nullptr), "during a replay");
 }
 
 static void malformed_messages_are_refused(void **link)
@@ -60,14 +60,14 @@ static void malformed_messages_are_refused(void **link)
 	struct nl_msg *request = kernel_link_request(*link, PMC_COMMAND_DESCRIBE);
 
 	nla_put_u8(request, PMC_ATTRIBUTE_CPU, 0);
-	assert_refused(exchange(*link, request, NULL), "ttribute");
+	assert_refused(exchange(*link, request, nullptr), "ttribute");
 	request = kernel_link_request(*link, PMC_COMMAND_FORGET);
 	nla_put_u32(request, PMC_ATTRIBUTE_CPU, 0);
-	assert_refused(exchange(*link, request, NULL), "not this command's");
-	assert_refused(send_bare(*link, PMC_COMMAND_UPLOAD, NULL), "missing");
+	assert_refused(exchange(*link, request, nullptr), "not this command's");
+	assert_refused(send_bare(*link, PMC_COMMAND_UPLOAD, nullptr), "missing");
 	request = kernel_link_request(*link, PMC_COMMAND_FORGET);
 	genlmsg_hdr(nlmsg_hdr(request))->version++;
-	assert_refused(exchange(*link, request, NULL), "different versions");
+	assert_refused(exchange(*link, request, nullptr), "different versions");
 }
 
 static void pieces_must_fit_and_come_in_order(void **link)
@@ -116,11 +116,11 @@ static void unsound_steps_are_refused(void **link)
 
 static void a_second_client_waits_until_the_first_has_gone(void **link)
 {
-	struct kernel_link *first = kernel_link_open(NULL);
+	struct kernel_link *first = kernel_link_open(nullptr);
 
 	assert_null(send_piece(first, 1, 8, 0, 4));
 	assert_refused(send_piece(*link, 1, 8, 4, 4), "another client");
-	assert_refused(send_bare(*link, PMC_COMMAND_FORGET, NULL), "another client");
+	assert_refused(send_bare(*link, PMC_COMMAND_FORGET, nullptr), "another client");
 	assert_null(send_piece(first, 1, 8, 4, 4));
 	kernel_link_free(first);
 }
@@ -146,5 +146,5 @@ int main(void)
 	CPU_ZERO(&first_cpu);
 	CPU_SET(0, &first_cpu);
 	return sched_setaffinity(0, sizeof(first_cpu), &first_cpu) ||
-	       cmocka_run_group_tests(tests, NULL, NULL);
+	       cmocka_run_group_tests(tests, nullptr, nullptr);
 }

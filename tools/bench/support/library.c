@@ -20,14 +20,14 @@ static double cpu_nanoseconds(void)
 	return 1e9 * now.tv_sec + now.tv_nsec;
 }
 
-static __attribute__((noinline)) enum pmc_boxtree_result
-do_nothing(struct pmc_boxtree *tree, const double *point, void *payload)
+[[gnu::noinline]] static enum pmc_boxtree_result do_nothing(struct pmc_boxtree *tree,
+							    const double *point, void *payload)
 {
 	__asm__ volatile("" : : "r"(tree), "r"(point), "r"(payload));
 	return PMC_BOXTREE_REJECTED;
 }
 
-static inline __attribute__((always_inline)) double
+[[gnu::always_inline]] static inline double
 time_offers(typeof(pmc_boxtree_insert) *insert, struct pmc_boxtree *tree, const GArray *points)
 {
 	size_t objectives = g_array_get_element_size((GArray *)points) / sizeof(double);
@@ -35,7 +35,7 @@ time_offers(typeof(pmc_boxtree_insert) *insert, struct pmc_boxtree *tree, const 
 	double start = cpu_nanoseconds();
 
 	for (; point < end; point += objectives)
-		insert(tree, point, NULL);
+		insert(tree, point, nullptr);
 	return (cpu_nanoseconds() - start) / points->len;
 }
 
@@ -54,7 +54,7 @@ int main(int argc, char **argv)
 {
 	unsigned int objectives = argc == 2 ? atoi(argv[1]) : 0;
 	double best = INFINITY, overhead = INFINITY;
-	g_autoptr(GArray) points = NULL;
+	g_autoptr(GArray) points = nullptr;
 	size_t size = 0;
 
 	if (!objectives || objectives > PMC_BOXTREE_MAX_OBJECTIVES) {

@@ -9,10 +9,10 @@
 
 int main(int argc, char **argv)
 {
-	const struct stream_shape *shape = argc == 4 ? stream_shape(argv[1]) : NULL;
+	const struct stream_shape *shape = argc == 4 ? stream_shape(argv[1]) : nullptr;
 	unsigned int objectives = shape ? atoi(argv[2]) : 0;
 	size_t count = shape ? atol(argv[3]) : 0;
-	g_autofree double *values = NULL;
+	g_autofree double *values = nullptr;
 
 	if (!objectives || !count) {
 		fputs("Usage: stream SHAPE OBJECTIVES POINTS\n", stderr);

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-_Static_assert(PMC_BOXTREE_MAX_OBJECTIVES == OBJECTIVES_LIMIT, "the header states the limit");
+static_assert(PMC_BOXTREE_MAX_OBJECTIVES == OBJECTIVES_LIMIT, "the header states the limit");
 
 static const struct variant *pick_variant(unsigned int objectives)
 {
@@ -33,13 +33,13 @@ struct pmc_boxtree *pmc_boxtree_create(unsigned int objectives)
 
 	if (!objectives || objectives > OBJECTIVES_LIMIT) {
 		errno = EINVAL;
-		return NULL;
+		return nullptr;
 	}
 	tree = malloc(sizeof(*tree));
 	if (!tree || !front_open(&tree->front, objectives)) {
 		pmc_boxtree_destroy(tree);
 		errno = ENOMEM;
-		return NULL;
+		return nullptr;
 	}
 	tree->variant = *pick_variant(objectives);
 	return tree;

@@ -6,8 +6,8 @@
 #endif
 
 #define SAME(name) ((int)VERDICT_##name == (int)PMC_BOXTREE_##name)
-_Static_assert(SAME(NO_MEMORY) && SAME(NOT_A_NUMBER) && SAME(REJECTED) && SAME(INSERTED),
-	       "a verdict is a result");
+static_assert(SAME(NO_MEMORY) && SAME(NOT_A_NUMBER) && SAME(REJECTED) && SAME(INSERTED),
+	      "a verdict is a result");
 
 static enum pmc_boxtree_result insert(struct pmc_boxtree *tree, const double *point, void *payload)
 {

@@ -35,7 +35,7 @@ static void unmap_pages(struct gauge *gauge)
 	for (unsigned int kind = 0; kind < gauge->kinds; kind++) {
 		if (gauge->pages[kind])
 			munmap((void *)gauge->pages[kind], mapping_size(gauge->method));
-		gauge->pages[kind] = NULL;
+		gauge->pages[kind] = nullptr;
 	}
 }
 
@@ -76,7 +76,7 @@ static void break_gauge(struct gauge *gauge, int error_number)
 static bool map_pages(struct gauge *gauge)
 {
 	for (unsigned int kind = 0; kind < gauge->kinds; kind++) {
-		event_page page = mmap(NULL, mapping_size(gauge->method), PROT_READ, MAP_SHARED,
+		event_page page = mmap(nullptr, mapping_size(gauge->method), PROT_READ, MAP_SHARED,
 				       gauge->files[kind], 0);
 
 		if (page == MAP_FAILED)
@@ -154,7 +154,7 @@ static bool sum_files(const struct gauge *gauge, uint64_t *sum)
 
 static uint64_t thread_clock(void)
 {
-	struct timespec time = { 0 };
+	struct timespec time = {};
 
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
 	return time.tv_sec * NS_A_SECOND + time.tv_nsec;

@@ -7,7 +7,6 @@
 
 #include <linux/perf_event.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -46,7 +45,7 @@ struct ledger_entry {
 	struct ledger_entry *outer, *next_in_bucket;
 	struct ledger_entry *first_inner, *successor; /* the regions that came next last time */
 	struct ledger_entry **guess; /* ->first_inner, or the latest inner region's ->successor */
-	const char *literal;	     /* the program's own constant with this name, or NULL */
+	const char *literal;	     /* the program's own constant with this name, or null */
 	uint32_t depth;
 
 	char name[];

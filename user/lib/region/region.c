@@ -44,11 +44,11 @@ static void calibrate(struct marked_thread *thread)
 		for (size_t i = 0; i < thread->gauge_count; i++)
 			keep_least(&root->counts[i], &empty.entry.counts[i], !round);
 	}
-	root->first_inner = NULL;
+	root->first_inner = nullptr;
 	root->guess = &root->first_inner;
 }
 
-static __attribute__((noinline)) struct marked_thread *attach(void)
+[[gnu::noinline]] static struct marked_thread *attach(void)
 {
 	struct marked_thread *thread = pmc_thread_attach();
 
@@ -57,15 +57,15 @@ static __attribute__((noinline)) struct marked_thread *attach(void)
 	return thread;
 }
 
-/* NULL where the begin is not to be counted by itself. */
-static __attribute__((noinline)) struct ledger_entry *look_up(struct marked_thread *thread,
-							      const char *name)
+/* Null where the begin is not to be counted by itself. */
+[[gnu::noinline]] static struct ledger_entry *look_up(struct marked_thread *thread,
+						      const char *name)
 {
-	struct ledger_entry *outer = thread->innermost, *region = NULL;
+	struct ledger_entry *outer = thread->innermost, *region = nullptr;
 
 	if (!thread->unrecorded && is_called(outer, name)) {
 		outer->open++;
-		return NULL;
+		return nullptr;
 	}
 	if (!thread->unrecorded)
 		region = pmc_thread_find(thread, name);
@@ -75,7 +75,7 @@ static __attribute__((noinline)) struct ledger_entry *look_up(struct marked_thre
 	return region;
 }
 
-__attribute__((noinline)) void pmc_region_begin(const char *name)
+[[gnu::noinline]] void pmc_region_begin(const char *name)
 {
 	struct marked_thread *thread = pmc_marked_thread;
 	struct ledger_entry *region;
@@ -104,23 +104,22 @@ __attribute__((noinline)) void pmc_region_begin(const char *name)
  * Deals with every end but the usual one. Where the region called @name is to be counted all the
  * same, this gives it, having abandoned those left open inside it.
  */
-static __attribute__((noinline)) struct ledger_entry *unwind(struct marked_thread *thread,
-							     const char *name)
+[[gnu::noinline]] static struct ledger_entry *unwind(struct marked_thread *thread, const char *name)
 {
 	struct ledger_entry *innermost = thread->innermost, *region = innermost;
 
 	if (thread->unrecorded) {
 		thread->unrecorded--;
-		return NULL;
+		return nullptr;
 	}
 	while (region && !is_called(region, name))
 		region = region->outer;
 	if (!region) {
 		if (thread->abandoned && is_called(thread->abandoned, name))
-			thread->abandoned = NULL;
+			thread->abandoned = nullptr;
 		else if (innermost != thread->root || !pmc_thread_end_inherited())
 			pmc_thread_complain(thread, "region '%s' was ended but not begun", name);
-		return NULL;
+		return nullptr;
 	}
 	if (region != innermost) {
 		thread->abandoned = innermost;
@@ -134,10 +133,10 @@ static __attribute__((noinline)) struct ledger_entry *unwind(struct marked_threa
 	if (region->open == 1)
 		return region;
 	region->open--;
-	return NULL;
+	return nullptr;
 }
 
-__attribute__((noinline)) void pmc_region_end(const char *name)
+[[gnu::noinline]] void pmc_region_end(const char *name)
 {
 	struct marked_thread *thread = pmc_marked_thread;
 	uint64_t counts[LEDGER_EVENTS], ticks;

@@ -19,9 +19,9 @@
 #define FNV_PRIME 0x100000001b3
 
 /* The marks take no handle, so this much must be global. */
-THREAD_LOCAL struct marked_thread *pmc_marked_thread;
-THREAD_LOCAL bool pmc_unwatched;
-static THREAD_LOCAL uint64_t begun_before_fork;
+INITIAL_EXEC thread_local struct marked_thread *pmc_marked_thread;
+INITIAL_EXEC thread_local bool pmc_unwatched;
+INITIAL_EXEC static thread_local uint64_t begun_before_fork;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static struct ledger *ledger;
@@ -34,7 +34,7 @@ static void detach(void *data)
 	for (unsigned int i = 0; i < thread->gauge_count; i++)
 		pmc_gauge_close(&thread->gauges[i]);
 	free(thread);
-	pmc_marked_thread = NULL;
+	pmc_marked_thread = nullptr;
 }
 
 /* The entries and the counters are the parent's, so a child starts afresh. */
@@ -45,8 +45,8 @@ static void after_fork(void)
 	if (!thread)
 		return;
 	begun_before_fork += thread->innermost->depth + thread->unrecorded;
-	pthread_setspecific(exit_key, NULL);
-	pmc_marked_thread = NULL;
+	pthread_setspecific(exit_key, nullptr);
+	pmc_marked_thread = nullptr;
 }
 
 bool pmc_thread_end_inherited(void)
@@ -69,18 +69,18 @@ static const char *map_ledger(const char *path)
 		close(file);
 		return "that pmcctl is of another version";
 	}
-	mapping = mmap(NULL, LEDGER_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	mapping = mmap(nullptr, LEDGER_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 	close(file);
 	if (mapping == MAP_FAILED || pthread_key_create(&exit_key, detach) ||
-	    pthread_atfork(NULL, NULL, after_fork))
+	    pthread_atfork(nullptr, nullptr, after_fork))
 		return "too little memory";
 	ledger = mapping;
-	return NULL;
+	return nullptr;
 }
 
 /* The read-only start of the executable, where its string literals lie. Libraries can go away. */
-static int find_constants(struct dl_phdr_info *program, size_t size __attribute__((unused)),
-			  void *data __attribute__((unused)))
+static int find_constants(struct dl_phdr_info *program, size_t size [[maybe_unused]],
+			  void *data [[maybe_unused]])
 {
 	for (size_t i = 0; i < program->dlpi_phnum; i++) {
 		const Elf64_Phdr *segment = &program->dlpi_phdr[i];
@@ -101,14 +101,14 @@ static void open_ledger(void)
 {
 	int program_errno = errno;
 	const char *path = secure_getenv(LEDGER_VARIABLE);
-	const char *obstacle = path ? map_ledger(path) : NULL;
+	const char *obstacle = path ? map_ledger(path) : nullptr;
 
 	/* There is no other way to reach the user. */
 	if (obstacle)
 		fprintf(stderr, "pmcbench: regions are not counted: cannot reach pmcctl stat: %s\n",
 			obstacle);
 	if (ledger)
-		dl_iterate_phdr(find_constants, NULL);
+		dl_iterate_phdr(find_constants, nullptr);
 	errno = program_errno;
 }
 
@@ -121,7 +121,7 @@ static struct ledger_entry *add_entry(enum entry_kind kind, const char *name,
 	struct ledger_entry *entry;
 
 	if (offset + size > LEDGER_SIZE)
-		return NULL;
+		return nullptr;
 	entry = (struct ledger_entry *)((char *)ledger + offset);
 	*entry = (struct ledger_entry){
 		.parent = outer ? (char *)outer - (char *)ledger : 0,
@@ -144,10 +144,10 @@ static struct marked_thread *new_thread(void)
 
 	prctl(PR_GET_NAME, name);
 	if (thread)
-		thread->innermost = thread->root = add_entry(ENTRY_THREAD, name, NULL);
+		thread->innermost = thread->root = add_entry(ENTRY_THREAD, name, nullptr);
 	if (!thread || !thread->root) {
 		free(thread);
-		return NULL;
+		return nullptr;
 	}
 	thread->gauge_count = ledger->event_count;
 	for (size_t i = 0; i < thread->gauge_count; i++) {
@@ -166,7 +166,7 @@ struct marked_thread *pmc_thread_attach(void)
 	pthread_once(&once, open_ledger);
 	pmc_unwatched = !ledger;
 	if (!ledger)
-		return NULL;
+		return nullptr;
 	program_errno = errno;
 	pmc_marked_thread = new_thread();
 	errno = program_errno;
@@ -192,11 +192,12 @@ struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *n
 	if (thread->innermost->depth == LEDGER_DEPTH) {
 		pmc_thread_complain(thread, "region '%s' is not counted: it lies more than %d deep",
 				    name, LEDGER_DEPTH);
-		return NULL;
+		return nullptr;
 	}
 	region = add_entry(ENTRY_REGION, name, thread->innermost);
 	if (region) {
-		region->literal = (uintptr_t)name - constants_start < constants_size ? name : NULL;
+		region->literal =
+			(uintptr_t)name - constants_start < constants_size ? name : nullptr;
 		region->next_in_bucket = *bucket;
 		*bucket = region;
 	}

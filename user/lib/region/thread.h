@@ -19,20 +19,20 @@ struct marked_thread {
 	struct ledger_entry *buckets[BUCKETS];
 };
 
-#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#define INITIAL_EXEC [[gnu::tls_model("initial-exec")]]
 
-extern THREAD_LOCAL struct marked_thread *pmc_marked_thread;
-extern THREAD_LOCAL bool pmc_unwatched; /* known not to be run by pmcctl stat */
+INITIAL_EXEC extern thread_local struct marked_thread *pmc_marked_thread;
+INITIAL_EXEC extern thread_local bool pmc_unwatched; /* known not to be run by pmcctl stat */
 
-/* Sets pmc_marked_thread and gives it. NULL unless pmcctl stat is running the program. */
+/* Sets pmc_marked_thread and gives it. Null unless pmcctl stat is running the program. */
 struct marked_thread *pmc_thread_attach(void);
 
-/* The region called @name within the innermost, new if need be. NULL past the ledger's limits. */
+/* The region called @name within the innermost, new if need be. Null past the ledger's limits. */
 struct ledger_entry *pmc_thread_find(struct marked_thread *thread, const char *name);
 
 /* Accounts for the end of a region that was begun before fork(). False if there is none. */
 bool pmc_thread_end_inherited(void);
 
 /* Each text counts once, and a thread has at most MOST_COMPLAINTS. */
-__attribute__((format(printf, 2, 3))) void pmc_thread_complain(struct marked_thread *thread,
-							       const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void pmc_thread_complain(struct marked_thread *thread,
+						       const char *format, ...);

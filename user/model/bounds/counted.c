@@ -28,36 +28,36 @@ static const struct term {
 
 static const char *countable_events(const struct backend *backend, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GString) names = g_string_new(nullptr);
+	g_autoptr(GError) cause = nullptr;
 
 	if (backend->abilities.no_pmu_cause) {
 		g_set_error(error, PMC_ERROR, ERROR_FAILED,
 			    "--counters cannot count, so leave it out: %s",
 			    backend->abilities.no_pmu_cause);
-		return NULL;
+		return nullptr;
 	}
 	for (const struct term *term = terms; term < terms + G_N_ELEMENTS(terms); term++) {
-		OWNED(schedule) schedule = NULL;
+		OWNED(schedule) schedule = nullptr;
 
 		g_clear_error(&cause);
-		schedule = schedule_new(term->event, NULL, &backend->abilities, NULL, &cause);
+		schedule = schedule_new(term->event, nullptr, &backend->abilities, nullptr, &cause);
 		if (schedule)
 			g_string_append_printf(names, "%s%s", names->len ? "," : "", term->event);
 	}
 	if (names->len)
 		return g_intern_string(names->str);
 	g_propagate_prefixed_error(error, g_steal_pointer(&cause), "--counters: ");
-	return NULL;
+	return nullptr;
 }
 
 bool loop_count(struct loop *loop, struct target *target, struct counted *counted, GError **error)
 {
 	struct job job = loop->job;
-	struct trial trial __attribute__((cleanup(trial_clear))) = { &job };
+	struct trial trial [[gnu::cleanup(trial_clear)]] = { &job };
 	const struct backend *backend = bench_backend(target->bench, &job, error);
 
-	job.events = backend ? countable_events(backend, error) : NULL;
+	job.events = backend ? countable_events(backend, error) : nullptr;
 	job.repeats = MIN(job.repeats, JOB_USUAL_REPEATS);
 	if (!job.events || !bench_measure(target->bench, &trial, 1, error))
 		return false;

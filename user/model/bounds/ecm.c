@@ -65,7 +65,7 @@ static double kernel_cycles(const struct target *target, const struct survey *su
 	return lines ? target->machine.clock / lines : NAN;
 }
 
-/* @surveys holds one for each number of cores; @kernel is NULL where they are of no use. */
+/* @surveys holds one for each number of cores; @kernel is null where they are of no use. */
 static void add_scaling(struct target *target, const struct placement *placement,
 			const struct kernel *kernel, const struct survey *surveys)
 {
@@ -168,10 +168,11 @@ static bool study_loop(struct target *target, const struct job *job, GError **er
 {
 	const struct description *machine = &target->machine;
 	g_autoptr(GArray) loops = sizing_trace(target, job, error);
-	const struct sized_loop *first = loops ? &g_array_index(loops, struct sized_loop, 0) : NULL;
+	const struct sized_loop *first =
+		loops ? &g_array_index(loops, struct sized_loop, 0) : nullptr;
 	double in_core = NAN; /* cycles for each byte that the core loads or stores */
 	struct placement placement = {};
-	const char *unit = NULL;
+	const char *unit = nullptr;
 
 	if (!loops)
 		return false;
@@ -197,7 +198,7 @@ static bool study_loop(struct target *target, const struct job *job, GError **er
 	add_workload(target, placement.workload, unit, isfinite(in_core));
 	if (target->here && fitting_path(machine, first->loop.footprint))
 		note_unsized(target, &placement, &first->loop);
-	add_scaling(target, &placement, NULL, NULL);
+	add_scaling(target, &placement, nullptr, nullptr);
 	return true;
 }
 
@@ -206,7 +207,7 @@ static const struct kernel *kernel_of(const struct job *job)
 {
 	const struct build_settings *build = &job->build;
 
-	return build->defines || build->cflags || job->operations ? NULL
+	return build->defines || build->cflags || job->operations ? nullptr
 								  : kernel_find(job->workload);
 }
 

@@ -52,7 +52,7 @@ static void take_traffic(struct loop *loop, const struct traffic *traffic)
 
 bool loop_trace(struct loop *loop, const struct job *job, struct target *target, GError **error)
 {
-	OWNED(specimen) specimen = NULL;
+	OWNED(specimen) specimen = nullptr;
 	struct traffic traffic;
 
 	*loop = (struct loop){ *job };
@@ -75,7 +75,7 @@ bool loop_trace(struct loop *loop, const struct job *job, struct target *target,
 
 bool loop_time(const struct loop *loop, struct target *target, double *nanoseconds, GError **error)
 {
-	struct trial trial __attribute__((cleanup(trial_clear))) = { &loop->job };
+	struct trial trial [[gnu::cleanup(trial_clear)]] = { &loop->job };
 	const struct series *time;
 
 	*nanoseconds = NAN;

@@ -15,7 +15,7 @@ void model_show(const struct model *model, const json_t *document, table_viewer 
 	     interned("%s: %s %s at %s GHz", machine, readable(cores).text,
 		      cores == 1 ? "core" : "cores",
 		      readable(json_figure_at(document, "clock")).text),
-	     NULL);
+	     nullptr);
 	for (const struct listing *listing = model->listings; listing->key; listing++) {
 		OWNED(table) table = json_table(json_object_get(document, listing->key), 0);
 
@@ -25,13 +25,13 @@ void model_show(const struct model *model, const json_t *document, table_viewer 
 	json_array_foreach(json_object_get(document, "notes"), i, note) {
 		g_autofree char *text = text_printable(json_text_at(note, "note"));
 
-		show(viewer, text, NULL);
+		show(viewer, text, nullptr);
 	}
 }
 
 struct table *model_main_table(const struct model *model, const json_t *document)
 {
-	const json_t *rows = NULL;
+	const json_t *rows = nullptr;
 
 	for (const struct listing *listing = model->listings; listing->key; listing++)
 		if (json_object_get(document, listing->key))

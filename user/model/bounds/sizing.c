@@ -34,15 +34,15 @@ static void take_out_macro(struct sizing *sizing)
 	const char *defines = sizing->job.build.defines;
 	g_auto(GStrv) lines = g_strsplit(defines ? defines : "", "\n", -1);
 
-	sizing->job.build.defines = NULL;
+	sizing->job.build.defines = nullptr;
 	for (char **line = lines; *line; line++) {
 		if (!g_str_has_prefix(*line, interned("%s=", sizing->macro))) {
-			option_list(NULL, *line, &sizing->job.build.defines, NULL);
+			option_list(nullptr, *line, &sizing->job.build.defines, nullptr);
 			continue;
 		}
 		sizing->given = true;
 		g_ascii_string_to_unsigned(strchr(*line, '=') + 1, 10, 1, LARGEST_SIZE,
-					   &sizing->given_size, NULL);
+					   &sizing->given_size, nullptr);
 	}
 }
 
@@ -50,7 +50,7 @@ static struct job job_of_size(const struct sizing *sizing, uint64_t size)
 {
 	struct job job = sizing->job;
 
-	option_list(NULL, interned("%s=%lu", sizing->macro, size), &job.build.defines, NULL);
+	option_list(nullptr, interned("%s=%lu", sizing->macro, size), &job.build.defines, nullptr);
 	return job;
 }
 
@@ -59,8 +59,10 @@ static bool heeds_macro(const struct sizing *sizing)
 {
 	struct job small = job_of_size(sizing, FIRST_SIZE),
 		   large = job_of_size(sizing, SECOND_SIZE);
-	OWNED(image) a = image_build(small.workload, &small.build, 0, IMAGE_MEASURED, NULL, NULL);
-	OWNED(image) b = image_build(large.workload, &large.build, 0, IMAGE_MEASURED, NULL, NULL);
+	OWNED(image)
+	a = image_build(small.workload, &small.build, 0, IMAGE_MEASURED, nullptr, nullptr);
+	OWNED(image)
+	b = image_build(large.workload, &large.build, 0, IMAGE_MEASURED, nullptr, nullptr);
 
 	return a && b && strcmp(a->hash, b->hash) != 0;
 }
@@ -168,11 +170,11 @@ GArray *sizing_trace(struct target *target, const struct job *job, GError **erro
 
 	take_out_macro(&sizing);
 	if (!add_sizes(&sizing, loops, error))
-		return NULL;
+		return nullptr;
 	if (loops->len && !sizing.given)
 		return g_steal_pointer(&loops);
 	if (!loop_trace(&as_given.loop, job, target, error))
-		return NULL;
+		return nullptr;
 	as_given.size = loops->len ? sizing.given_size : 0;
 	if (!fitting_path(&target->machine, as_given.loop.footprint))
 		g_array_set_size(loops, 0);

@@ -98,7 +98,7 @@ static bool is_this_machine(const struct description *machine, unsigned int cpu)
 {
 	struct description actual;
 
-	if (!description_detect(&actual, cpu, NULL) || actual.name != machine->name ||
+	if (!description_detect(&actual, cpu, nullptr) || actual.name != machine->name ||
 	    actual.cache_count != machine->cache_count || actual.line != machine->line)
 		return false;
 	for (size_t i = 0; i < actual.cache_count; i++)
@@ -148,7 +148,7 @@ struct target *target_new(const struct model_request *request, struct observer *
 				   .document = json_object() };
 	if (!choose_cpus(target, error) || !check_jobs(target, error) ||
 	    !find_machine(target, error))
-		return NULL;
+		return nullptr;
 	if (target->here && machine_is_emulated())
 		target_note(target, "This machine is emulated, and so are its times.");
 	row_set_text(target->document, "machine", target->machine.name);

@@ -9,13 +9,13 @@
 struct model_request {
 	const struct job *jobs; /* they differ only in their workloads */
 	size_t job_count;
-	const char *machine; /* a description; NULL to measure this one */
+	const char *machine; /* a description; null to measure this one */
 	const char *cpu;
 	uint64_t cores; /* the most to use; 0 for all */
 	double seconds; /* of each survey; 0 for the default */
 
 	bool counters;	   /* roofline */
-	const char *macro; /* ecm: what sets a loop's size; NULL for N */
+	const char *macro; /* ecm: what sets a loop's size; null for N */
 };
 
 struct target {

@@ -7,10 +7,7 @@
 #define LEAST_MEMORY (UINT64_C(256) << 20)
 #define MOST_MEMORY (UINT64_C(2) << 30) /* for each last-level cache */
 
-#define LOOPS(name)                                                                                \
-	{                                                                                          \
-		loop_##name##_16, loop_##name##_32, loop_##name##_64                               \
-	}
+#define LOOPS(name) { loop_##name##_16, loop_##name##_32, loop_##name##_64 }
 
 const struct kernel kernels[KERNELS] = {
 	[KERNEL_LOAD] = { "load", 1, 1, 0, 0, LOOPS(load) },
@@ -25,7 +22,7 @@ const struct kernel *kernel_find(const char *name)
 	for (size_t i = 0; i < KERNEL_UPDATE; i++)
 		if (!strcmp(kernels[i].name, name))
 			return &kernels[i];
-	return NULL;
+	return nullptr;
 }
 
 struct demand kernel_demand(const struct kernel *kernel, const struct description *machine,

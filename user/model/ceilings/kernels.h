@@ -29,7 +29,7 @@ struct kernel {
 
 extern const struct kernel kernels[KERNELS];
 
-/* The kernel behind the built-in workload @name, or NULL. */
+/* The kernel behind the built-in workload @name, or null. */
 const struct kernel *kernel_find(const char *name);
 
 /* Of one line of each array, with the data at the far end of @path. */

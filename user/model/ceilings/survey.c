@@ -22,9 +22,9 @@ GArray *survey_cpus(unsigned int first)
 		sysfs_read(SYSFS_CPU "/cpu%u/topology/thread_siblings_list", first);
 	g_autofree char *socket =
 		sysfs_read(SYSFS_CPU "/cpu%u/topology/physical_package_id", first);
-	unsigned int home = socket ? strtoul(socket, NULL, 10) : 0;
+	unsigned int home = socket ? strtoul(socket, nullptr, 10) : 0;
 	GArray *cpus = g_array_new(false, false, sizeof(unsigned int));
-	g_autoptr(GArray) others = NULL;
+	g_autoptr(GArray) others = nullptr;
 	cpu_set_t allowed = {};
 
 	sched_getaffinity(0, sizeof(allowed), &allowed);
@@ -55,7 +55,7 @@ static void add_peak(struct programme *programme, timed_loop *loop, double *peak
 static void add_peaks(struct programme *programme, struct survey *survey)
 {
 	static timed_loop *const simd[WIDTHS] = { loop_simd_16, loop_simd_32, loop_simd_64 };
-	static timed_loop *const fused[WIDTHS] = { NULL, loop_fma_32, loop_fma_64 };
+	static timed_loop *const fused[WIDTHS] = { nullptr, loop_fma_32, loop_fma_64 };
 
 	add_drill(programme, (struct drill){ loop_clock, .cached = true },
 		  (struct slot){ &survey->clock, CLOCK_CYCLES });

@@ -178,7 +178,7 @@ static void *work(void *data)
 
 	machine_run_on(member->cpu, work_pinned, member, &member->error);
 	member->team->stopped = true;
-	return NULL;
+	return nullptr;
 }
 
 static uint64_t memory_for(const GArray *drills)
@@ -197,7 +197,7 @@ bool team_run(const unsigned int *cpus, size_t count, GArray *drills, double sec
 	struct team team = { members, count, drills, memory_for(drills), seconds, observer };
 	bool done = true;
 
-	if (!check_memory(team.bytes * count, "", NULL))
+	if (!check_memory(team.bytes * count, "", nullptr))
 		return fail(
 			error,
 			"measuring memory takes %lu MiB, more than this machine can spare; use fewer --cores",

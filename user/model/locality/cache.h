@@ -32,12 +32,12 @@ static inline void cache_admit(struct cache *cache, uint32_t highest)
 		g_array_set_size(cache->way_of, highest + 1);
 }
 
-/* NULL unless @id is here. */
+/* Null unless @id is here. */
 static inline struct way *cache_find(const struct cache *cache, uint32_t id)
 {
 	uint32_t way = g_array_index(cache->way_of, uint32_t, id);
 
-	return way ? &cache->ways[way] : NULL;
+	return way ? &cache->ways[way] : nullptr;
 }
 
 static inline void cache_promote(struct cache *cache, struct way *way)

@@ -11,7 +11,7 @@ struct hierarchy {
 	struct cache caches[MAX_CACHES];
 };
 
-_Static_assert(MAX_TLBS <= MAX_CACHES, "a hierarchy holds either");
+static_assert(MAX_TLBS <= MAX_CACHES, "a hierarchy holds either");
 
 /* Accesses, cut into one touch a line. */
 struct touches {
@@ -44,7 +44,7 @@ static void hierarchy_free(struct hierarchy *hierarchy)
 /* A dirty line leaves @level, and stops at the first that still holds it. */
 static void write_back(struct profile *profile, size_t level, uint32_t id, bool counted)
 {
-	struct way *way = NULL;
+	struct way *way = nullptr;
 
 	while (!way) {
 		profile->levels[level++].write_backs += counted;

@@ -35,7 +35,7 @@ struct profile {
 	uint64_t streamed_bytes; /* stored past the caches; these are not among the accesses */
 	struct level_counts levels[MAX_LEVELS];
 	GArray *reuses;		 /* of uint64_t: the accesses at each distance */
-	GPtrArray *instructions; /* of struct instruction_counts, or NULL, by ->instruction */
+	GPtrArray *instructions; /* of struct instruction_counts, or null, by ->instruction */
 
 	struct hierarchy *caches, *tlbs;
 };

@@ -43,7 +43,7 @@ struct stack {
 	struct holes holes;
 };
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE [[gnu::always_inline]] static inline
 
 ALWAYS_INLINE size_t home_of(uint64_t key, unsigned int bits)
 {
@@ -105,7 +105,7 @@ static struct holes holes_new(uint32_t stamps)
 	return holes;
 }
 
-__attribute__((target_clones("avx2", "default"))) static void restamp(struct stack *stack)
+[[gnu::target_clones("avx2", "default")]] static void restamp(struct stack *stack)
 {
 	uint32_t holes = holes_after(&stack->holes, 0);
 
@@ -140,7 +140,7 @@ static bool grow(struct stack *stack, GError **error)
 }
 
 /* It works on a copy, which the compiler can keep in registers. */
-__attribute__((target_clones("avx2", "default"))) static void
+[[gnu::target_clones("avx2", "default")]] static void
 touch(struct stack *shared, const uint64_t *keys, size_t count, struct reuse *reuses)
 {
 	struct stack stack = *shared;

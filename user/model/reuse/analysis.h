@@ -10,11 +10,11 @@
 struct analysis {
 	struct trace_sink sink; /* feeds it */
 	const char *name;
-	const struct specimen *specimen; /* NULL for a file of addresses */
+	const struct specimen *specimen; /* Null for a file of addresses */
 	GPtrArray *profiles;		 /* one a machine */
 
 	/* On the first machine. */
-	FILE *samples; /* takes a CSV row an operation; may be NULL */
+	FILE *samples; /* takes a CSV row an operation; may be null */
 	uint64_t span; /* operations in each row of the timeline */
 	uint64_t timeline[TIMELINE_SPANS][MAX_LEVELS];
 	uint64_t earlier_accesses, earlier_misses[MAX_LEVELS];

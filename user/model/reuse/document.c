@@ -20,7 +20,7 @@ const char *document_unique_name(const json_t *document, const char *name)
 char *document_name(const json_t *document)
 {
 	const json_t *rows = json_object_get(document, "workloads"), *row;
-	GString *name = g_string_new(NULL);
+	GString *name = g_string_new(nullptr);
 	size_t i;
 
 	json_array_foreach(rows ? rows : json_object_get(document, "estimates"), i, row)
@@ -57,7 +57,7 @@ static void add_workload(json_t *document, json_t *head, const struct analysis *
 	const struct profile *profile = analysis_profile(analysis, 0);
 	const struct specimen *specimen = analysis->specimen;
 	json_t *row = rows_add(document, "workloads", head);
-	uint64_t bins[BINS] = { 0 }, first_touches = profile->accesses;
+	uint64_t bins[BINS] = {}, first_touches = profile->accesses;
 
 	for (size_t distance = 0; distance < profile->reuses->len; distance++) {
 		bins[bin_of(distance)] += g_array_index(profile->reuses, uint64_t, distance);
@@ -72,7 +72,7 @@ static void add_workload(json_t *document, json_t *head, const struct analysis *
 		return;
 	row_set_figure(row, "operations", specimen->operations);
 	row_set_text(row, "critical_level", description_level_name(&profile->machine, view->level));
-	row_set_text(row, "input", specimen->population ? specimen->population->name : NULL);
+	row_set_text(row, "input", specimen->population ? specimen->population->name : nullptr);
 	row_set_text(row, "compiler", specimen->image->compiler);
 	row_set_text(row, "flags", specimen->image->flags);
 	row_set_text(row, "image_hash", specimen->image->hash);

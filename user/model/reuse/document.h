@@ -8,7 +8,7 @@
 
 /* How much is shown. */
 struct view {
-	const GArray *sizes; /* of the miss curve, in lines, as ascending uint64_t; may be NULL */
+	const GArray *sizes; /* of the miss curve, in lines, as ascending uint64_t; may be null */
 	enum bin_choice bins;
 	size_t level; /* whose misses make an instruction critical */
 };

@@ -15,7 +15,7 @@ static int fewest_first(const void *left, const void *right)
 static json_t *order_of(const json_t *rows)
 {
 	g_autoptr(GPtrArray) sorted = g_ptr_array_new();
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 	json_t *row;
 	size_t i;
 

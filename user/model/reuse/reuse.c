@@ -82,7 +82,7 @@ static bool choose_level(struct inquiry *inquiry, GError **error)
 {
 	const struct description *machine = first_machine(inquiry);
 	const char *wanted = inquiry->request->level;
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 
 	for (size_t level = 0; wanted && level < description_levels(machine); level++) {
 		inquiry->view.level = level;
@@ -104,7 +104,7 @@ static bool read_sizes(const char *list, GArray *sizes, GError **error)
 
 		if (!**word)
 			continue;
-		if (!g_ascii_string_to_unsigned(*word, 10, 0, LARGEST_SIZE, &size, NULL))
+		if (!g_ascii_string_to_unsigned(*word, 10, 0, LARGEST_SIZE, &size, nullptr))
 			return reject(error,
 				      "--lines: '%s' is not a number of lines; write 64,512,16384",
 				      *word);
@@ -119,7 +119,7 @@ static bool read_sizes(const char *list, GArray *sizes, GError **error)
 static bool analyse_trace(struct inquiry *inquiry, GError **error)
 {
 	const char *path = inquiry->request->trace;
-	OWNED(analysis) analysis = analysis_new(path, NULL, inquiry->machines, NULL);
+	OWNED(analysis) analysis = analysis_new(path, nullptr, inquiry->machines, nullptr);
 
 	if (!address_file_stream(path, &analysis->sink, inquiry->observer, error))
 		return false;
@@ -145,7 +145,7 @@ static bool check_match(const struct estimate *estimate, const struct specimen *
 	return true;
 }
 
-/* @job and @specimen are NULL for a recording of any program. */
+/* @job and @specimen are null for a recording of any program. */
 static bool add_estimate(struct inquiry *inquiry, const struct job *job,
 			 const struct specimen *specimen, const char *name, GError **error)
 {
@@ -154,10 +154,10 @@ static bool add_estimate(struct inquiry *inquiry, const struct job *job,
 	recording = request->perf_data
 			    ? recording_read(request->perf_data, error)
 			    : recording_make(job, request->event, inquiry->observer, error);
-	OWNED(estimate) estimate = NULL;
+	OWNED(estimate) estimate = nullptr;
 
 	if (recording)
-		estimate = estimate_new(recording, specimen ? specimen->image : NULL,
+		estimate = estimate_new(recording, specimen ? specimen->image : nullptr,
 					first_machine(inquiry)->line, error);
 	if (!estimate ||
 	    (specimen && request->perf_data && !check_match(estimate, specimen, error)))
@@ -175,7 +175,7 @@ static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 {
 	const struct reuse_request *request = inquiry->request;
 	OWNED(specimen) specimen = specimen_new(job, population, inquiry->observer, error);
-	OWNED(analysis) analysis = NULL;
+	OWNED(analysis) analysis = nullptr;
 
 	if (!specimen)
 		return false;
@@ -184,7 +184,7 @@ static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 	if ((request->estimate || request->perf_data) &&
 	    !add_estimate(inquiry, job, specimen, analysis->name, error))
 		return false;
-	if (!specimen_trace(specimen, 0, &analysis->sink, NULL, error))
+	if (!specimen_trace(specimen, 0, &analysis->sink, nullptr, error))
 		return false;
 	document_add_analysis(inquiry->document, analysis, &inquiry->view);
 	return true;
@@ -193,7 +193,7 @@ static bool analyse_job(struct inquiry *inquiry, const struct job *job,
 static bool analyse_jobs(struct inquiry *inquiry, GError **error)
 {
 	const struct reuse_request *request = inquiry->request;
-	OWNED(population) population = NULL;
+	OWNED(population) population = nullptr;
 
 	if (request->samples)
 		analysis_head_samples(first_machine(inquiry), request->samples);
@@ -213,7 +213,7 @@ static bool analyse(struct inquiry *inquiry, GError **error)
 	const struct reuse_request *request = inquiry->request;
 
 	if (!request->trace && !request->job_count)
-		return add_estimate(inquiry, NULL, NULL, request->perf_data, error);
+		return add_estimate(inquiry, nullptr, nullptr, request->perf_data, error);
 	document_add_machines(inquiry->document, inquiry->machines);
 	return request->trace ? analyse_trace(inquiry, error) : analyse_jobs(inquiry, error);
 }
@@ -227,12 +227,12 @@ json_t *reuse_analyse(const struct reuse_request *request, struct observer *obse
 	struct inquiry inquiry = { request,
 				   observer,
 				   machines,
-				   { request->sizes ? sizes : NULL, request->bins },
+				   { request->sizes ? sizes : nullptr, request->bins },
 				   document };
 
 	if ((request->sizes && !read_sizes(request->sizes, sizes, error)) ||
 	    !load_machines(&inquiry, error) || !choose_level(&inquiry, error) ||
 	    !analyse(&inquiry, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&document);
 }

@@ -19,7 +19,7 @@ void row_set_text(json_t *row, const char *key, const char *text);
 /* A new row of @table that starts with the members of @head. It belongs to @document. */
 json_t *rows_add(json_t *document, const char *table, json_t *head);
 
-/* Likewise for each of the @bins that is not empty. @bins may be NULL. */
+/* Likewise for each of the @bins that is not empty. @bins may be null. */
 void rows_add_histogram(json_t *document, const char *table, json_t *head, const uint64_t *bins,
 			enum bin_choice choice);
 

@@ -61,7 +61,7 @@ static struct table *totals_of(const json_t *document)
 	const char *lines;
 
 	json_object_foreach(json_object_get(document, "misses"), lines, misses) {
-		table_number(table, g_ascii_strtod(lines, NULL));
+		table_number(table, g_ascii_strtod(lines, nullptr));
 		table_number(table, json_number_value(misses));
 		table_number(table, json_figure_at(document, "accesses"));
 	}
@@ -119,7 +119,7 @@ static void show_machine(const struct display *display, const json_t *first)
 
 	json_array_foreach(shapes, i, shape)
 		g_string_append_printf(text, "%s %s", i ? ";" : ":", shape_text(shape));
-	display->show(display->viewer, text->str, NULL);
+	display->show(display->viewer, text->str, nullptr);
 	show_table(display, interned("Simulated misses on %s", name), table);
 }
 
@@ -150,7 +150,7 @@ static const char *range_text(const json_t *bin)
 static void add_peaks(struct table *table, json_t *bins, double total, double others,
 		      const char *others_name)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 
 	for (size_t peak = 0; peak < PEAKS; peak++) {
 		size_t i, fullest = SIZE_MAX;
@@ -225,7 +225,7 @@ static void explain_estimate(const struct display *display, const json_t *estima
 						   { "l1_hits", "hit L1" },
 						   { "elsewhere", "fell outside the workload" },
 						   { "lost", "more were lost by perf" } };
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 
 	g_string_printf(text, "%s: %s samples of %s", json_text_at(estimate, "workload"),
 			readable(json_figure_at(estimate, "samples")).text,
@@ -241,7 +241,7 @@ static void explain_estimate(const struct display *display, const json_t *estima
 		". The estimate uses %s, of which %s follow another on the same line. Its clock is %s.",
 		readable(json_figure_at(estimate, "used")).text,
 		readable(json_figure_at(estimate, "paired")).text, json_text_at(estimate, "clock"));
-	display->show(display->viewer, text->str, NULL);
+	display->show(display->viewer, text->str, nullptr);
 }
 
 static void show_estimate(const struct display *display, const json_t *estimate)
@@ -293,10 +293,10 @@ void tables_show_findings(const json_t *document, table_viewer *show, void *view
 		show_estimate(&display, row);
 }
 
-/* The row with the least @key above @floor, or NULL. */
+/* The row with the least @key above @floor, or null. */
 static const json_t *next_row(const json_t *rows, const char *key, double floor)
 {
-	const json_t *row, *next = NULL;
+	const json_t *row, *next = nullptr;
 	size_t i;
 
 	json_array_foreach(rows, i, row)

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* @table is NULL for a paragraph. One with no rows is never shown. */
+/* @table is null for a paragraph. One with no rows is never shown. */
 typedef void table_viewer(void *viewer, const char *text, const struct table *table);
 
 /* Misses, rankings, critical instructions and the estimate. */

@@ -2,7 +2,7 @@
 /* Reads untrusted bytes. Going past the end gives zeros and sticks, so it is checked once. */
 #pragma once
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -17,8 +17,7 @@ static inline struct cursor cursor_take(struct cursor *cursor, uint64_t count, u
 {
 	struct cursor piece = { cursor->next };
 
-	if (cursor->overrun || __builtin_mul_overflow(count, size, &piece.left) ||
-	    piece.left > cursor->left) {
+	if (cursor->overrun || ckd_mul(&piece.left, count, size) || piece.left > cursor->left) {
 		*cursor = (struct cursor){ cursor->next, .overrun = true };
 		return *cursor;
 	}

@@ -34,7 +34,7 @@ static struct history *history_of(struct estimator *estimator, uint32_t process)
 	if (history)
 		return history;
 	history = g_new(struct history, 1);
-	*history = (struct history){ .last_seen = g_hash_table_new(NULL, NULL) };
+	*history = (struct history){ .last_seen = g_hash_table_new(nullptr, nullptr) };
 	g_hash_table_insert(estimator->histories, GUINT_TO_POINTER(process), history);
 	return history;
 }
@@ -60,7 +60,7 @@ static bool holds_image(const struct mapping *mapping, const struct image *image
 	       mapping->size == image->file->text_size;
 }
 
-/* NULL for one outside the image. */
+/* Null for one outside the image. */
 static struct sampled_instruction *instruction_of(struct estimator *estimator,
 						  const struct memory_sample *sample)
 {
@@ -71,7 +71,7 @@ static struct sampled_instruction *instruction_of(struct estimator *estimator,
 	struct sampled_instruction *known;
 
 	if (estimate->image && !holds_image(mapping, estimate->image))
-		return NULL;
+		return nullptr;
 	if (estimate->image)
 		wanted = (struct sampled_instruction){ estimate->image->name,
 						       sample->instruction - mapping->start };
@@ -94,7 +94,7 @@ static void count_sample(struct estimator *estimator, struct sampled_instruction
 
 	estimator->estimate->used++;
 	instruction->samples++;
-	if (!g_hash_table_lookup_extended(history->last_seen, line, NULL, &then)) {
+	if (!g_hash_table_lookup_extended(history->last_seen, line, nullptr, &then)) {
 		instruction->unpaired++;
 		return;
 	}
@@ -144,7 +144,8 @@ struct estimate *estimate_new(const struct recording *recording, const struct im
 			      uint64_t line, GError **error)
 {
 	OWNED(estimate) estimate = g_new(struct estimate, 1);
-	g_autoptr(GHashTable) histories = g_hash_table_new_full(NULL, NULL, NULL, history_free);
+	g_autoptr(GHashTable) histories =
+		g_hash_table_new_full(nullptr, nullptr, nullptr, history_free);
 	g_autoptr(GHashTable) instructions = g_hash_table_new(hash_instruction, same_instruction);
 	struct estimator estimator = { estimate, line, histories, instructions };
 
@@ -160,7 +161,7 @@ struct estimate *estimate_new(const struct recording *recording, const struct im
 			error, PMC_ERROR, ERROR_INPUT,
 			"%s: none of its %u samples is a miss in %s; record 'pmcctl run --backend user' with this workload and these options, for longer or with a shorter period",
 			recording->name, recording->samples->len, image->name);
-		return NULL;
+		return nullptr;
 	}
 	g_ptr_array_sort(estimate->instructions, most_sampled_first);
 	return g_steal_pointer(&estimate);

@@ -13,7 +13,7 @@ struct sampled_instruction {
 	const char *object; /* interned */
 	uint64_t address;   /* an offset in that file or in the image; else as it ran */
 	uint64_t samples, unpaired;
-	uint64_t *reuses; /* BINS of them; NULL while every sample is unpaired */
+	uint64_t *reuses; /* BINS of them; null while every sample is unpaired */
 };
 
 struct estimate {

@@ -14,7 +14,7 @@ static bool has_build_id(Dwfl_Module *module, GBytes *wanted)
 	int size = dwfl_module_build_id(module, &id, &place);
 
 	return size > 0 && (size_t)size <= g_bytes_get_size(wanted) &&
-	       !memcmp(id, g_bytes_get_data(wanted, NULL), size);
+	       !memcmp(id, g_bytes_get_data(wanted, nullptr), size);
 }
 
 /* 0 if no segment holds it. */
@@ -37,17 +37,19 @@ static char *locate_in_file(const char *path, GBytes *build_id, uint64_t file_of
 	g_autoptr(Dwfl) session = dwfl_begin(&callbacks);
 	Dwfl_Module *module = dwfl_report_elf(session, path, path, -1, 0, true);
 	const char *function, *file;
-	g_autofree char *name = NULL;
+	g_autofree char *name = nullptr;
 	uint64_t address;
 	int line;
 
-	if (!module || dwfl_report_end(session, NULL, NULL) || !has_build_id(module, build_id))
-		return NULL;
+	if (!module || dwfl_report_end(session, nullptr, nullptr) ||
+	    !has_build_id(module, build_id))
+		return nullptr;
 	address = address_at(module, file_offset);
 	function = dwfl_module_addrname(module, address);
 	if (!function)
-		return NULL;
-	file = dwfl_lineinfo(dwfl_module_getsrc(module, address), NULL, &line, NULL, NULL, NULL);
+		return nullptr;
+	file = dwfl_lineinfo(dwfl_module_getsrc(module, address), nullptr, &line, nullptr, nullptr,
+			     nullptr);
 	name = g_path_get_basename(file ? file : path);
 	return file ? g_strdup_printf("%s (%s:%d)", function, name, line)
 		    : g_strdup_printf("%s (%s+0x%lx)", function, name, file_offset);
@@ -58,7 +60,7 @@ char *estimate_locate(const struct estimate *estimate,
 {
 	GBytes *build_id = g_hash_table_lookup(estimate->recording->build_ids, instruction->object);
 	g_autofree char *name = g_path_get_basename(instruction->object);
-	char *place = NULL;
+	char *place = nullptr;
 
 	if (estimate->image)
 		return image_locate(estimate->image, instruction->address);

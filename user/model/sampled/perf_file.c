@@ -123,8 +123,9 @@ bool perf_file_open(struct perf_file *file, const void *bytes, size_t size, GErr
 	*file = (struct perf_file){
 		.whole = header,
 		.events = g_array_new(false, false, sizeof(struct perf_file_event)),
-		.event_by_id = g_hash_table_new(NULL, NULL),
-		.build_ids = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref),
+		.event_by_id = g_hash_table_new(nullptr, nullptr),
+		.build_ids = g_hash_table_new_full(nullptr, nullptr, nullptr,
+						   (GDestroyNotify)g_bytes_unref),
 	};
 	if (size < strlen(MAGIC) || memcmp(bytes, MAGIC, strlen(MAGIC)) != 0)
 		return reject(error, "it is not a perf.data file; make one with 'perf record -d'");
@@ -155,7 +156,7 @@ const struct perf_file_event *perf_file_event(const struct perf_file *file, uint
 {
 	void *index;
 
-	if (!g_hash_table_lookup_extended(file->event_by_id, GSIZE_TO_POINTER(id), NULL, &index))
-		return NULL;
+	if (!g_hash_table_lookup_extended(file->event_by_id, GSIZE_TO_POINTER(id), nullptr, &index))
+		return nullptr;
 	return &g_array_index(file->events, struct perf_file_event, GPOINTER_TO_SIZE(index));
 }

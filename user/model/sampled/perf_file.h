@@ -24,7 +24,7 @@ struct perf_file {
 bool perf_file_open(struct perf_file *file, const void *bytes, size_t size, GError **error);
 void perf_file_clear(struct perf_file *file);
 
-/* NULL if there is none. */
+/* Null if there is none. */
 const struct perf_file_event *perf_file_event(const struct perf_file *file, uint64_t id);
 
 /* All of @field, up to any NUL, made printable. Interned. */

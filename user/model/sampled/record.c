@@ -29,41 +29,42 @@ static const char *usual_event(GError **error)
 	g_set_error(
 		error, PMC_ERROR, ERROR_FAILED,
 		"this machine offers neither PEBS nor IBS, so it cannot sample misses; name another event with --sample-event, or give --perf-data from another machine");
-	return NULL;
+	return nullptr;
 }
 
 static void add_run(GPtrArray *command, const struct job *job)
 {
-	g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *self = g_file_read_link("/proc/self/exe", nullptr);
 
-	words_add(command, self ? self : "pmcctl", "run", "--backend=user", "--events=time", NULL);
+	words_add(command, self ? self : "pmcctl", "run", "--backend=user", "--events=time",
+		  nullptr);
 	for (size_t i = 0; i < job->setting_count; i++) {
 		const struct setting *setting = &job->settings[i];
-		bool is_list = job_find_option(setting->name, NULL)->parse == option_list;
+		bool is_list = job_find_option(setting->name, nullptr)->parse == option_list;
 		g_auto(GStrv) values = g_strsplit(setting->value, "\n", is_list ? -1 : 1);
 
 		for (char **value = values; *value; value++)
 			words_add_format(command, "--%s=%s", setting->name, *value);
 	}
-	words_add(command, "--", job->workload, NULL);
+	words_add(command, "--", job->workload, nullptr);
 }
 
 static bool run_perf(const struct job *job, const char *event, const char *path, GError **error)
 {
 	g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(0, g_free, true);
-	g_autofree char *complaints = NULL;
+	g_autofree char *complaints = nullptr;
 	int status;
 
 	words_add(command, "perf", "record", "--data", "--no-buildid", "--no-buildid-cache",
-		  "--no-bpf-event", "-e", event, "-o", path, NULL);
+		  "--no-bpf-event", "-e", event, "-o", path, nullptr);
 	/* Before Linux 6.2, IBS cannot follow one process. */
 	if (g_str_has_prefix(event, IBS))
-		words_add(command, "--all-cpus", NULL);
-	words_add(command, "--", NULL);
+		words_add(command, "--all-cpus", nullptr);
+	words_add(command, "--", nullptr);
 	add_run(command, job);
-	if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
-			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-			  &complaints, &status, NULL))
+	if (!g_spawn_sync(nullptr, (char **)command->pdata, nullptr,
+			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, nullptr, nullptr,
+			  nullptr, &complaints, &status, nullptr))
 		return fail(error, "cannot start perf; install it (on Debian, linux-perf)");
 	return !status ||
 	       fail(error, "perf record -e %s failed:\n%s", event, g_strstrip(complaints));
@@ -72,15 +73,15 @@ static bool run_perf(const struct job *job, const char *event, const char *path,
 struct recording *recording_make(const struct job *job, const char *event,
 				 struct observer *observer, GError **error)
 {
-	g_autofree char *folder = NULL, *path = NULL;
-	struct recording *recording = NULL;
+	g_autofree char *folder = nullptr, *path = nullptr;
+	struct recording *recording = nullptr;
 
 	if (!event && !(event = usual_event(error)))
-		return NULL;
+		return nullptr;
 	if (!observer_progress(observer, "sampling", 0, error) ||
 	    !(folder = g_dir_make_tmp("pmcbench-XXXXXX", error)))
-		return NULL;
-	path = g_build_filename(folder, "perf.data", NULL);
+		return nullptr;
+	path = g_build_filename(folder, "perf.data", nullptr);
 	if (run_perf(job, event, path, error))
 		recording = recording_read(path, error);
 	g_unlink(path);

@@ -5,6 +5,6 @@
 #include "user/job/job.h"
 #include "user/model/sampled/recording.h"
 
-/* Records pmcctl run on the user backend. @event is in perf's syntax; NULL is PEBS or IBS. */
+/* Records pmcctl run on the user backend. @event is in perf's syntax; null is PEBS or IBS. */
 struct recording *recording_make(const struct job *job, const char *event,
 				 struct observer *observer, GError **error);

@@ -117,7 +117,7 @@ static void read_counters(struct parser *parser, const struct perf_event_attr *a
 	cursor_take(&values, 1, size);
 	value = cursor_u64(&values);
 	id = field(&values, format, PERF_FORMAT_ID);
-	counter = values.overrun ? NULL : perf_file_event(&parser->file, id);
+	counter = values.overrun ? nullptr : perf_file_event(&parser->file, id);
 	if (!counter)
 		return;
 	key = GSIZE_TO_POINTER(id ^ (attributes->inherit ? (uint64_t)thread << 32 : 0));
@@ -162,7 +162,7 @@ static bool hit_in_l1(uint64_t word)
 static bool read_sample(struct parser *parser, struct cursor *record)
 {
 	const struct perf_file_event *event = event_of(parser, *record);
-	struct memory_sample sample = { 0 };
+	struct memory_sample sample = {};
 	uint64_t present, task;
 
 	if (!event)
@@ -260,21 +260,21 @@ static int earliest_first(const void *left, const void *right)
 struct recording *recording_parse(const void *bytes, size_t size, const char *name, GError **error)
 {
 	OWNED(recording) recording = g_new(struct recording, 1);
-	g_autoptr(GHashTable) readings = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) readings = g_hash_table_new(nullptr, nullptr);
 	struct parser parser = { .recording = recording, .readings = readings };
 	bool sound;
 
 	*recording = (struct recording){
 		.name = g_intern_string(name),
 		.samples = g_array_new(false, false, sizeof(struct memory_sample)),
-		.processes = g_hash_table_new_full(NULL, NULL, NULL, process_free),
+		.processes = g_hash_table_new_full(nullptr, nullptr, nullptr, process_free),
 	};
 	sound = perf_file_open(&parser.file, bytes, size, error) && read_records(&parser, error);
 	recording->build_ids = g_hash_table_ref(parser.file.build_ids);
 	perf_file_clear(&parser.file);
 	if (!sound) {
 		g_prefix_error(error, "%s: ", name);
-		return NULL;
+		return nullptr;
 	}
 	g_array_sort(recording->samples, earliest_first);
 	return g_steal_pointer(&recording);
@@ -282,14 +282,14 @@ struct recording *recording_parse(const void *bytes, size_t size, const char *na
 
 struct recording *recording_read(const char *path, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
-	g_autofree char *bytes = NULL;
+	g_autoptr(GError) cause = nullptr;
+	g_autofree char *bytes = nullptr;
 	size_t size;
 
 	if (g_file_get_contents(path, &bytes, &size, &cause))
 		return recording_parse(bytes, size, path, error);
 	g_set_error_literal(error, PMC_ERROR, ERROR_INPUT, cause->message);
-	return NULL;
+	return nullptr;
 }
 
 void recording_free(struct recording *recording)
@@ -324,5 +324,5 @@ const struct mapping *recording_mapping(const struct recording *recording,
 			break;
 		number = process->parent;
 	}
-	return NULL;
+	return nullptr;
 }

@@ -28,7 +28,7 @@ struct process {
 /* Its strings are interned. */
 struct recording {
 	const char *name, *event;
-	const char *counter; /* read with each sample; if NULL, ticks are the samples' periods */
+	const char *counter; /* read with each sample; if null, ticks are the samples' periods */
 	GArray *samples;     /* in order of time */
 	uint64_t without_address, lost;
 	GHashTable *processes; /* by their number */
@@ -41,6 +41,6 @@ struct recording *recording_read(const char *path, GError **error);
 void recording_free(struct recording *recording);
 DEFINE_OWNED(recording)
 
-/* What holds the instruction of @sample, or NULL. */
+/* What holds the instruction of @sample, or null. */
 const struct mapping *recording_mapping(const struct recording *recording,
 					const struct memory_sample *sample);

@@ -28,6 +28,6 @@ struct trace_sink {
 	/* What is not @counted, such as the setup, only leaves its mark on the caches. */
 	bool (*take)(struct trace_sink *self, const struct access *accesses, size_t count,
 		     bool counted, GError **error);
-	/* After the last access of each counted operation; may be NULL. */
+	/* After the last access of each counted operation; may be null. */
 	void (*end_operation)(struct trace_sink *self, uint64_t operation);
 };

@@ -81,7 +81,7 @@ static bool stream_lines(struct lines *lines, struct trace_sink *sink, struct ob
 bool address_file_stream(const char *path, struct trace_sink *sink, struct observer *observer,
 			 GError **error)
 {
-	struct lines lines __attribute__((cleanup(lines_close))) = { 0 };
+	struct lines lines [[gnu::cleanup(lines_close)]] = {};
 
 	return lines_open(&lines, path, error) && stream_lines(&lines, sink, observer, error);
 }

@@ -31,7 +31,7 @@ static bool has_stem(const char *name, const char *const *stems)
 			return true;
 	return false;
 }
-#define HAS_STEM(name, ...) has_stem(name, (const char *const[]){ __VA_ARGS__, NULL })
+#define HAS_STEM(name, ...) has_stem(name, (const char *const[]){ __VA_ARGS__, nullptr })
 
 const char *instruction_obstacle(const struct instruction *instruction)
 {
@@ -49,7 +49,7 @@ const char *instruction_obstacle(const struct instruction *instruction)
 	    (HAS_STEM(name, "bt") && operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
 	     operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER))
 		return "its operands do not show which bytes it touches";
-	return NULL;
+	return nullptr;
 }
 
 /* 0 for an operand that only names an address. */
@@ -174,7 +174,7 @@ struct arithmetic instruction_arithmetic(const struct instruction *instruction)
 	const char *name = name_of(instruction), *suffix = name + strlen(name) - strlen("pd");
 	const unsigned int sse_bits = 128, half_bits = 16;
 	bool fused = HAS_STEM(name, "fmadd", "fmsub", "fnmadd", "fnmsub");
-	struct arithmetic work = { 0 };
+	struct arithmetic work = {};
 	unsigned int lanes = 1;
 
 	if (decoded->meta.category == ZYDIS_CATEGORY_X87_ALU)
@@ -210,6 +210,6 @@ const char *instruction_text(const uint8_t *text, size_t size, uint32_t offset)
 	ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, false);
 	ZydisFormatterFormatInstruction(&formatter, &instruction.decoded, instruction.operands,
 					instruction.decoded.operand_count_visible, words,
-					sizeof(words), ZYDIS_RUNTIME_ADDRESS_NONE, NULL);
+					sizeof(words), ZYDIS_RUNTIME_ADDRESS_NONE, nullptr);
 	return g_intern_string(words);
 }

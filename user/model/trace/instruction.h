@@ -41,7 +41,7 @@ struct memory_use {
 bool instruction_decode(struct instruction *instruction, const uint8_t *text, size_t size,
 			uint32_t offset);
 
-/* Why its accesses or its successor cannot be known, or NULL. */
+/* Why its accesses or its successor cannot be known, or null. */
 const char *instruction_obstacle(const struct instruction *instruction);
 
 /* Fills @uses, which has room for one an operand, with the reads first. Gives their number. */

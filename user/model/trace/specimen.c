@@ -42,7 +42,7 @@ struct pilot {
 	uint64_t accesses;
 };
 
-static bool count_accesses(struct trace_sink *sink, G_GNUC_UNUSED const struct access *accesses,
+static bool count_accesses(struct trace_sink *sink, [[maybe_unused]] const struct access *accesses,
 			   size_t count, bool counted, GError **error)
 {
 	struct pilot *pilot = (struct pilot *)sink;
@@ -56,12 +56,12 @@ static bool choose_steps(struct specimen *specimen, const struct job *job, GErro
 {
 	const uint64_t growth = 10;
 	struct pilot pilot = { { count_accesses } };
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 
 	specimen->operations = 1;
 	if (!rehearse_specimen(specimen, job, error))
 		return false;
-	if (!specimen_trace(specimen, 0, &pilot.sink, NULL, &cause) &&
+	if (!specimen_trace(specimen, 0, &pilot.sink, nullptr, &cause) &&
 	    pilot.accesses < ENOUGH_ACCESSES) {
 		g_propagate_error(error, g_steal_pointer(&cause));
 		return false;
@@ -92,19 +92,20 @@ struct specimen *specimen_new(const struct job *job, struct population **populat
 	bool is_archive;
 
 	if (!workload_is_archive(job->workload, &job->build, &is_archive, error))
-		return NULL;
+		return nullptr;
 	if (is_archive && !*population)
 		*population = population_load(&job->population, observer, error);
 	if (is_archive && !*population)
-		return NULL;
+		return nullptr;
 	specimen->observer = observer;
-	specimen->population = is_archive ? *population : NULL;
+	specimen->population = is_archive ? *population : nullptr;
 	specimen->image =
 		image_build(job->workload, &job->build, is_archive ? (*population)->objectives : 0,
 			    IMAGE_MEASURED, observer, error);
-	specimen->translation = specimen->image ? translate(specimen->image, false, error) : NULL;
+	specimen->translation =
+		specimen->image ? translate(specimen->image, false, error) : nullptr;
 	if (!specimen->translation || !choose_operations(specimen, job, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&specimen);
 }
 

@@ -8,7 +8,7 @@
 
 struct specimen {
 	struct image *image;
-	const struct population *population; /* NULL where the workload takes none */
+	const struct population *population; /* Null where the workload takes none */
 	uint64_t operations;
 	struct rehearsal *rehearsal;
 	struct translation *translation;
@@ -19,7 +19,7 @@ struct specimen {
 extern const struct option_spec specimen_options[];
 
 /*
- * An archive needs a population, and loads that of @job into *@population if that is still NULL, so
+ * An archive needs a population, and loads that of @job into *@population if that is still null, so
  * that specimens share it. The caller frees it after them.
  */
 struct specimen *specimen_new(const struct job *job, struct population **population,
@@ -36,7 +36,7 @@ static inline uint32_t specimen_offset(const struct specimen *specimen, uint32_t
 /*
  * Runs it, and streams its accesses to @sink, at addresses that are the same in every run. The
  * first
- * @warmups operations are not counted. @arithmetic, which may be NULL, gets the total of the rest.
+ * @warmups operations are not counted. @arithmetic, which may be null, gets the total of the rest.
  */
 bool specimen_trace(const struct specimen *specimen, uint64_t warmups, struct trace_sink *sink,
 		    struct arithmetic *arithmetic, GError **error);

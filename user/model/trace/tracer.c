@@ -227,7 +227,7 @@ static GArray *write_script(const struct specimen *specimen)
 
 static struct arithmetic total_arithmetic(const GArray *sites, const uint64_t *executions)
 {
-	struct arithmetic total = { 0 };
+	struct arithmetic total = {};
 
 	for (size_t i = 0; i < sites->len; i++) {
 		const struct arithmetic *each = &g_array_index(sites, struct site, i).arithmetic;
@@ -256,7 +256,7 @@ static bool trace(const struct specimen *specimen, uint64_t warmups, struct trac
 		  struct arithmetic *arithmetic, GError **error)
 {
 	const struct translation *translation = specimen->translation;
-	g_autofree char *activity = g_strconcat("tracing ", specimen->image->name, NULL);
+	g_autofree char *activity = g_strconcat("tracing ", specimen->image->name, nullptr);
 	g_autofree uint64_t *executions = g_new0(uint64_t, translation->sites->len);
 	g_autoptr(GArray) script = write_script(specimen);
 	/* No deadline applies to a trace; the timeout only sets how often the runner is watched. */
@@ -268,7 +268,7 @@ static bool trace(const struct specimen *specimen, uint64_t warmups, struct trac
 				   .timeout = 1 };
 	OWNED(shared) points = shared_points(specimen->population, specimen->operations, error);
 	OWNED(shared)
-	report = points ? shared_new(sizeof(struct trace_report), "the trace", error) : NULL;
+	report = points ? shared_new(sizeof(struct trace_report), "the trace", error) : nullptr;
 	struct tracer tracer = { specimen, .activity = activity, .sink = sink, .warmups = warmups,
 				 .executions = executions };
 	const struct runner_task task = {
@@ -296,7 +296,8 @@ static bool trace(const struct specimen *specimen, uint64_t warmups, struct trac
 bool specimen_trace(const struct specimen *specimen, uint64_t warmups, struct trace_sink *sink,
 		    struct arithmetic *arithmetic, GError **error)
 {
-	OWNED(translation) counting = arithmetic ? translate(specimen->image, true, error) : NULL;
+	OWNED(translation)
+	counting = arithmetic ? translate(specimen->image, true, error) : nullptr;
 	struct specimen traced = *specimen;
 
 	if (arithmetic)

@@ -102,7 +102,7 @@ static void record_effects(struct translator *translator, const struct instructi
 	}
 	for (size_t i = 0; i < count; i++) {
 		record_use(translator, instruction, &uses[i], site);
-		site.arithmetic = (struct arithmetic){ 0 };
+		site.arithmetic = (struct arithmetic){};
 	}
 }
 
@@ -173,7 +173,7 @@ static uint32_t code_size(const struct image *image)
 	uint32_t size = 0;
 	GElf_Shdr header;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+	for (Elf_Scn *section = nullptr; (section = elf_nextscn(elf, section));)
 		if (gelf_getshdr(section, &header)->sh_flags & SHF_EXECINSTR)
 			size = MAX(size, header.sh_addr + header.sh_size - LINK_BASE);
 	return MIN(size, image->file->text_size);
@@ -290,14 +290,14 @@ struct translation *translate(const struct image *original, bool arithmetic, GEr
 					 .places = places };
 
 	*translation = (struct translation){ *original, .sites = translator.sites };
-	translation->image.file = NULL;
+	translation->image.file = nullptr;
 	if (!places)
-		return NULL;
+		return nullptr;
 	translator.enter = survey_routine(&translator, file->entries.enter);
 	translator.probe =
 		survey_routine(&translator, file->entries.probes[PMC_TARGET_OPERATION][0]);
 	translate_code(&translator, code_size(original));
-	return assemble(&translator, translation, error) ? g_steal_pointer(&translation) : NULL;
+	return assemble(&translator, translation, error) ? g_steal_pointer(&translation) : nullptr;
 }
 
 void translation_free(struct translation *translation)

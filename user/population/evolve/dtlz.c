@@ -101,4 +101,4 @@ static bool settle(struct problem *problem, GError **error)
 	return true;
 }
 
-const struct suite dtlz_suite = { "DTLZ", "1234567", settle, NULL, evaluate };
+const struct suite dtlz_suite = { "DTLZ", "1234567", settle, nullptr, evaluate };

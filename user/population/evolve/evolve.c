@@ -76,7 +76,7 @@ static bool configure(struct search *search, const struct evolution *evolution, 
 
 bool evolve_check(const struct evolution *evolution, GError **error)
 {
-	struct search search __attribute__((cleanup(search_clear))) = { 0 };
+	struct search search [[gnu::cleanup(search_clear)]] = {};
 
 	return !evolution->optimiser || configure(&search, evolution, error);
 }
@@ -112,7 +112,7 @@ bool evolve_load(struct population *population, const struct population_source *
 {
 	const struct evolution *evolution =
 		source->evolution.optimiser ? &source->evolution : &built_in;
-	struct search search __attribute__((cleanup(search_clear))) = { 0 };
+	struct search search [[gnu::cleanup(search_clear)]] = {};
 	const struct problem *problem = &search.problem;
 	bool separate_archives = source->blocks == BLOCKS_RUNS;
 

@@ -59,7 +59,7 @@ static bool assign(struct search *search, const char *problem, const char *assig
 		   GError **error)
 {
 	g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
-	g_autoptr(GString) known = g_string_new(NULL);
+	g_autoptr(GString) known = g_string_new(nullptr);
 
 	if (g_strv_length(sides) != 2)
 		return reject(error, "--parameter: '%s' is not NAME=VALUE", assignment);

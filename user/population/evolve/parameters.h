@@ -4,6 +4,6 @@
 
 #include "user/population/evolve/optimiser.h"
 
-/* Sets @search's parameters to its optimiser's defaults, then to @assignments, if not NULL. */
+/* Sets @search's parameters to its optimiser's defaults, then to @assignments, if not null. */
 bool parameters_apply(struct search *search, const char *problem, const char *assignments,
 		      GError **error);

@@ -22,7 +22,7 @@ struct suite {
 	const char *numbers; /* of its problems, a digit each */
 	/* Fills in the sizes left at zero, and explains those that cannot be. */
 	bool (*settle)(struct problem *problem, GError **error);
-	/* NULL when every variable lies in [0, 1]. */
+	/* Null when every variable lies in [0, 1]. */
 	void (*bound)(const struct problem *problem, size_t variable, double *lower, double *upper);
 	void (*evaluate)(const struct problem *problem, const double *x, double *f);
 };

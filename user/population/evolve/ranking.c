@@ -29,7 +29,7 @@ struct ranking *ranking_new(size_t capacity, unsigned int objectives, GError **e
 	ranking->dominators = allocate_array(2 * capacity + 1, words * sizeof(uint64_t),
 					     "non-dominated sorting", error);
 	if (!ranking->dominators)
-		return NULL;
+		return nullptr;
 	ranking->members = ranking->dominators + capacity * words;
 	ranking->front = g_new(uint32_t, capacity);
 	ranking->crowding = g_new(double, capacity);
@@ -197,7 +197,7 @@ static void crowd_along(struct ranking *ranking, const struct keyed_point *order
 	const struct keyed_point *end = order + ranking->count;
 
 	for (size_t front = 0; front < ranking->front_count; front++)
-		ranking->states[front].previous = NULL;
+		ranking->states[front].previous = nullptr;
 	for (const struct keyed_point *point = order; point < end; point++)
 		ranking->states[ranking->front[point->index]].highest = point;
 	for (const struct keyed_point *point = order; point < end; point++) {

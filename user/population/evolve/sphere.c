@@ -29,7 +29,7 @@ static void step(struct search *search)
 	}
 }
 
-static bool settle(struct search *search, GError **error G_GNUC_UNUSED)
+static bool settle(struct search *search, GError **error [[maybe_unused]])
 {
 	if (!search->problem.objectives)
 		search->problem.objectives = 3;

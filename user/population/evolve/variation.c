@@ -5,7 +5,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 
 #define SMALLEST_GAP 1e-14 /* parents closer than this count as equal */
 #define COINS 64	   /* in one draw of random bits */

@@ -196,7 +196,7 @@ static void evaluate(const struct problem *problem, const double *x, double *f)
 		f[i] = t[last] + 2 * (i + 1) * f[i];
 }
 
-static void bound(const struct problem *problem G_GNUC_UNUSED, size_t variable, double *lower,
+static void bound(const struct problem *problem [[maybe_unused]], size_t variable, double *lower,
 		  double *upper)
 {
 	*lower = 0;

@@ -16,7 +16,7 @@ char *sheet_column_label(const struct sheet *sheet, size_t column)
 
 char *sheet_list_columns(const struct sheet *sheet)
 {
-	GString *list = g_string_new(NULL);
+	GString *list = g_string_new(nullptr);
 
 	for (size_t i = 0; i < MIN(sheet->column_count, LISTED_COLUMNS); i++) {
 		const struct sheet_column *column = &sheet->columns[i];
@@ -53,7 +53,7 @@ static size_t find_column(const struct sheet *sheet, const char *word, size_t *c
 	uint64_t number;
 	size_t matches;
 
-	if (g_ascii_string_to_unsigned(word, 10, 0, sheet->column_count, &number, NULL)) {
+	if (g_ascii_string_to_unsigned(word, 10, 0, sheet->column_count, &number, nullptr)) {
 		*column = number - 1;
 		return number > 0;
 	}
@@ -111,9 +111,9 @@ GArray *sheet_select(const struct sheet *sheet, const char *list, GError **error
 	g_auto(GStrv) words = g_strsplit(list, ",", -1);
 
 	if (!*words && !reject_unknown(sheet, list, error))
-		return NULL;
+		return nullptr;
 	for (char **word = words; *word; word++)
 		if (!select_word(sheet, g_strstrip(*word), selected, taken, error))
-			return NULL;
+			return nullptr;
 	return g_steal_pointer(&selected);
 }

@@ -27,7 +27,7 @@ static bool parse_respelled(const char *text, size_t length, char mark, double *
 		return false;
 	memcpy(copy, text, length);
 	copy[length] = '\0';
-	comma = mark == ',' ? strchr(copy, ',') : NULL;
+	comma = mark == ',' ? strchr(copy, ',') : nullptr;
 	if (comma && g_ascii_isdigit(comma[1]))
 		*comma = '.';
 	if (!strncmp(copy, MINUS_SIGN, strlen(MINUS_SIGN))) {

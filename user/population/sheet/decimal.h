@@ -2,7 +2,6 @@
 /* Exact and fast conversion between doubles and decimal text. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define DECIMAL_MAX_LENGTH 24 /* "-2.2250738585072014e-308" */

@@ -30,8 +30,10 @@ static bool is_sorted_front(const struct sample *sample, size_t first)
 		const struct row *row = row_at(sample, i), *above = row - 1;
 
 		if (row->width != 2 ||
-		    g_ascii_strtod(row->cells[0], NULL) <= g_ascii_strtod(above->cells[0], NULL) ||
-		    g_ascii_strtod(row->cells[1], NULL) >= g_ascii_strtod(above->cells[1], NULL))
+		    g_ascii_strtod(row->cells[0], nullptr) <=
+			    g_ascii_strtod(above->cells[0], nullptr) ||
+		    g_ascii_strtod(row->cells[1], nullptr) >=
+			    g_ascii_strtod(above->cells[1], nullptr))
 			return false;
 	}
 	return true;
@@ -128,7 +130,7 @@ static bool column_holds(const struct sample *sample, size_t first, size_t colum
 	return false;
 }
 
-/* @header, which may be NULL, names the columns from @offset on. */
+/* @header, which may be null, names the columns from @offset on. */
 static void describe_columns(struct sheet *sheet, const struct sample *sample, size_t first,
 			     const struct row *header, size_t offset)
 {
@@ -158,7 +160,7 @@ static void collect_comments(struct sheet *sheet)
 	struct lines preview = lines_preview(&sheet->lines);
 	struct fields record = { sheet->row.delimiter };
 
-	while (record_read(&record, &preview, NULL) && record.line < sheet->first_line)
+	while (record_read(&record, &preview, nullptr) && record.line < sheet->first_line)
 		if (record.comment.text)
 			g_ptr_array_add(sheet->comments,
 					g_strndup(record.comment.text, record.comment.length));
@@ -178,7 +180,7 @@ static void describe_from_comment(struct sheet *sheet, const struct sample *samp
 	names = row_from(&record);
 	fits = names.width == sample->typical->width && !names.digits && !strchr(last, '=') &&
 	       (names.kinds[0] == TEXT || sample->delimiter != '\t');
-	describe_columns(sheet, sample, first, fits ? &names : NULL, 0);
+	describe_columns(sheet, sample, first, fits ? &names : nullptr, 0);
 	row_clear(&names);
 	record_clear(&record);
 }
@@ -236,7 +238,7 @@ static bool describe(struct sheet *sheet, const struct sample *sample, enum head
 
 bool layout_detect(struct sheet *sheet, enum header_choice header, GError **error)
 {
-	struct sample sample __attribute__((cleanup(sample_clear))) = sample_best(&sheet->lines);
+	struct sample sample [[gnu::cleanup(sample_clear)]] = sample_best(&sheet->lines);
 
 	if (sample.typical)
 		return describe(sheet, &sample, header, error);

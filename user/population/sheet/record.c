@@ -101,14 +101,14 @@ static void take_field(void *text, size_t length, void *context)
 	add_cell(record, cell);
 }
 
-static void end_row(int terminator G_GNUC_UNUSED, void *context)
+static void end_row(int terminator [[maybe_unused]], void *context)
 {
 	((struct quoted_row *)context)->complete = true;
 }
 
 static void parse_line(struct csv_parser *parser, struct span line, struct quoted_row *row)
 {
-	g_autofree char *spaced = NULL;
+	g_autofree char *spaced = nullptr;
 
 	if (row->record->delimiter == BLANKS) {
 		spaced = g_strndup(line.text, line.length);
@@ -128,14 +128,14 @@ static bool split_quoted(struct fields *record, struct span line, struct lines *
 	const char *text;
 
 	if (!record->unquoted)
-		record->unquoted = g_string_new(NULL);
+		record->unquoted = g_string_new(nullptr);
 	g_string_truncate(record->unquoted, 0);
 	csv_init(&parser, CSV_EMPTY_IS_NULL);
 	csv_set_delim(&parser, record->delimiter);
 	do {
 		parse_line(&parser, line, &row);
 		bytes += line.length + 1;
-	} while (!row.complete && bytes <= MAX_LINE_BYTES && lines_next(lines, &line, NULL));
+	} while (!row.complete && bytes <= MAX_LINE_BYTES && lines_next(lines, &line, nullptr));
 	csv_free(&parser);
 	if (!row.complete)
 		return reject(error, "%s:%zu: a quotation mark is never closed", lines->name,
@@ -198,7 +198,7 @@ bool record_read(struct fields *record, struct lines *lines, GError **error)
 	marker = comment_marker(content);
 	record->line = lines->number;
 	record->count = record->width = 0;
-	record->comment.text = NULL;
+	record->comment.text = nullptr;
 	record->starts_quoted = content.length && content.text[0] == '"';
 	record->indented = content.text > line.text;
 	if (marker)

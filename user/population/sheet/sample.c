@@ -173,7 +173,7 @@ static bool is_better(const struct sample *sample, const struct sample *best,
 
 struct sample sample_best(const struct lines *lines)
 {
-	struct sample best = { 0 };
+	struct sample best = {};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(delimiters); i++) {
 		struct sample sample;

@@ -22,7 +22,7 @@ struct row {
 struct sample {
 	char delimiter;
 	GArray *rows;
-	const struct row *typical; /* the first of the commonest kinds; NULL without numbers */
+	const struct row *typical; /* the first of the commonest kinds; null without numbers */
 	size_t score;
 	GError *error; /* what ended it early */
 };

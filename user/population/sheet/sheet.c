@@ -19,9 +19,9 @@ struct sheet *sheet_open(const char *path, struct sheet_hints hints, GError **er
 	sheet->mark = marks[hints.decimal];
 	sheet->mark_is_certain = sheet->mark;
 	if (!lines_open(&sheet->lines, path, error))
-		return NULL;
+		return nullptr;
 	sheet->name = sheet->lines.name;
-	return layout_detect(sheet, hints.header, error) ? g_steal_pointer(&sheet) : NULL;
+	return layout_detect(sheet, hints.header, error) ? g_steal_pointer(&sheet) : nullptr;
 }
 
 void sheet_free(struct sheet *sheet)

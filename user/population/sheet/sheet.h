@@ -26,7 +26,7 @@ struct sheet_hints {
 };
 
 struct sheet_column {
-	char *name;	 /* NULL when it has none */
+	char *name;	 /* Null when it has none */
 	bool is_text;	 /* none of its first cells is a number */
 	bool is_padding; /* a row index or an empty margin, not data */
 };
@@ -57,7 +57,7 @@ struct sheet *sheet_open(const char *path, struct sheet_hints hints, GError **er
 void sheet_free(struct sheet *sheet);
 DEFINE_OWNED(sheet)
 
-/* Moves to the next row. False at the end, or with @error set; @error must not be NULL. */
+/* Moves to the next row. False at the end, or with @error set; @error must not be null. */
 bool sheet_next(struct sheet *sheet, GError **error);
 
 /* The current row's cell in @column. Text, NaN and an empty cell are errors. */

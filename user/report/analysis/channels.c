@@ -3,8 +3,6 @@
 
 #include "user/results/statistics.h"
 
-#include <stdbool.h>
-
 #define LEAST_SHARE 0.05
 #define LEAST_GAP 0.05 /* of the span from the 5th to the 95th percentile */
 #define MAX_VALUES 100000

@@ -202,10 +202,11 @@ struct course *course_load(struct store *store, const GPtrArray *digests, const 
 	course->grid = g_array_new(false, true, sizeof(struct stage));
 	for_each(const struct digest, digest, digests) {
 		OWNED(measurement) run = load_samples(store, digest, event ? event : "", error);
-		const struct series *series = run && event ? measurement_series(run, event) : NULL;
+		const struct series *series =
+			run && event ? measurement_series(run, event) : nullptr;
 
 		if (!run)
-			return NULL;
+			return nullptr;
 		if (!course->stages)
 			choose_stages(course, run);
 		add_archives(course, run);
@@ -214,7 +215,7 @@ struct course *course_load(struct store *store, const GPtrArray *digests, const 
 		add_costs(course, series);
 		if (digests->len == 1 && course->archives == 1 && !course->cost->exact &&
 		    !spread_over_repeats(course, store, digest, run, series, error))
-			return NULL;
+			return nullptr;
 	}
 	return g_steal_pointer(&course);
 }
@@ -238,12 +239,12 @@ double course_position(const struct course *course, double stage)
 	return (stage + 0.5) * course->width - 0.5;
 }
 
-double stage_size(const struct stage *stage, double cost G_GNUC_UNUSED)
+double stage_size(const struct stage *stage, double cost [[maybe_unused]])
 {
 	return stage->size;
 }
 
-double stage_offered(const struct stage *stage, double cost G_GNUC_UNUSED)
+double stage_offered(const struct stage *stage, double cost [[maybe_unused]])
 {
 	return stage->offered;
 }

@@ -31,7 +31,7 @@ struct course {
 bool has_course(const struct measurement *run);
 bool has_costed_course(const struct measurement *run);
 
-/* @digests holds one run for each input. Without an @event, ->cost is NULL. */
+/* @digests holds one run for each input. Without an @event, ->cost is null. */
 struct course *course_load(struct store *store, const GPtrArray *digests, const char *event,
 			   GError **error);
 void course_free(struct course *course);

@@ -94,7 +94,7 @@ static const struct trial *trial_of(const GArray *trials, const struct entrant *
 	for (unsigned int i = 0; i < trials->len; i++)
 		if (g_array_index(trials, struct trial, i).entrant->label == entrant->label)
 			return &g_array_index(trials, struct trial, i);
-	return NULL;
+	return nullptr;
 }
 
 /* Over the contests in which both took part. */
@@ -120,7 +120,7 @@ static bool beats(const struct phase_cell *cell, const struct entrant *entrant,
 
 const struct entrant *phase_winner(const struct phase_cell *cell)
 {
-	g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) labels = g_hash_table_new(nullptr, nullptr);
 	g_autoptr(GPtrArray) field = g_ptr_array_new();
 
 	for_each(const GArray, trials, cell->contests) {
@@ -140,5 +140,5 @@ const struct entrant *phase_winner(const struct phase_cell *cell)
 		if (wins)
 			return entrant;
 	}
-	return NULL;
+	return nullptr;
 }

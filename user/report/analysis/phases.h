@@ -24,5 +24,5 @@ void phases_free(struct phases *phases);
 /* @courses runs parallel to the scenario's entrants. */
 void phases_add(struct phases *phases, const struct scenario *scenario, const GPtrArray *courses);
 
-/* The entrant that is clearly cheaper than every other, or NULL. */
+/* The entrant that is clearly cheaper than every other, or null. */
 const struct entrant *phase_winner(const struct phase_cell *cell);

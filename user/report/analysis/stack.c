@@ -21,7 +21,7 @@ const struct penalty_kind penalty_kinds[PENALTIES] = {
 bool option_penalty(const struct option_spec *option, const char *text, void *field, GError **error)
 {
 	g_auto(GStrv) halves = g_strsplit(text, "=", 2);
-	g_autoptr(GString) known = g_string_new(NULL);
+	g_autoptr(GString) known = g_string_new(nullptr);
 	struct penalties *penalties = field;
 
 	for (int i = 0; i < PENALTIES; i++) {

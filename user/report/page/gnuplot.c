@@ -31,12 +31,12 @@ static void read_from(void *descriptor)
 
 static char *run_on(int input, const char *folder, GError **error)
 {
-	char *command[] = { "gnuplot", "--default-settings", NULL };
-	g_autofree char *printed = NULL, *complaint = NULL;
-	g_autoptr(GError) cause = NULL;
+	char *command[] = { "gnuplot", "--default-settings", nullptr };
+	g_autofree char *printed = nullptr, *complaint = nullptr;
+	g_autoptr(GError) cause = nullptr;
 	int status;
 
-	if (!g_spawn_sync(folder, command, NULL, G_SPAWN_SEARCH_PATH, read_from,
+	if (!g_spawn_sync(folder, command, nullptr, G_SPAWN_SEARCH_PATH, read_from,
 			  GINT_TO_POINTER(input), &printed, &complaint, &status, &cause))
 		g_set_error(error, PMC_ERROR, ERROR_FAILED,
 			    "figures need gnuplot (Debian's gnuplot-nox): %s", cause->message);
@@ -45,14 +45,14 @@ static char *run_on(int input, const char *folder, GError **error)
 			    g_strstrip(complaint));
 	else
 		return g_steal_pointer(&printed);
-	return NULL;
+	return nullptr;
 }
 
 char *gnuplot_run(const char *commands, const char *folder, GError **error)
 {
 	int input = memfd_create("gnuplot", MFD_CLOEXEC);
 	ssize_t length = strlen(commands);
-	char *printed = NULL;
+	char *printed = nullptr;
 
 	if (input >= 0 && pwrite(input, commands, length, 0) == length)
 		printed = run_on(input, folder, error);
@@ -73,7 +73,7 @@ static const char waste[] = "<(title|desc)>[^<]*</\\1>"
 
 GPtrArray *gnuplot_split_svg(const char *printed)
 {
-	g_autoptr(GRegex) regex = g_regex_new(waste, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(waste, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
 	GPtrArray *documents = g_ptr_array_new_with_free_func(g_free);
 	const char *start, *end = printed;
 
@@ -81,7 +81,7 @@ GPtrArray *gnuplot_split_svg(const char *printed)
 		g_autofree char *document = g_strndup(start, end + strlen("</svg>") - start);
 
 		g_ptr_array_add(documents,
-				g_regex_replace_literal(regex, document, -1, 0, "", 0, NULL));
+				g_regex_replace_literal(regex, document, -1, 0, "", 0, nullptr));
 	}
 	return documents;
 }

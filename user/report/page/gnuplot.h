@@ -8,7 +8,7 @@
 char *gnuplot_svg_terminal(const struct script *script);
 char *gnuplot_pdf_terminal(const struct script *script);
 
-/* Runs @commands in @folder, or with NULL in this one, and gives what they print. */
+/* Runs @commands in @folder, or with null in this one, and gives what they print. */
 char *gnuplot_run(const char *commands, const char *folder, GError **error);
 
 /* Cuts what gnuplot printed into its SVG documents, made small and fit to lie within HTML. */

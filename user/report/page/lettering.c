@@ -8,13 +8,13 @@ static char *shorten(const char *text, long longest)
 {
 	g_autofree char *printable = text_printable(text);
 	long length = g_utf8_strlen(printable, -1);
-	g_autofree char *start = NULL;
+	g_autofree char *start = nullptr;
 
 	if (length <= longest)
 		return g_steal_pointer(&printable);
 	start = g_utf8_substring(printable, 0, longest / 2);
 	return g_strconcat(start, "…",
-			   g_utf8_offset_to_pointer(printable, length - longest / 2 + 1), NULL);
+			   g_utf8_offset_to_pointer(printable, length - longest / 2 + 1), nullptr);
 }
 
 /*

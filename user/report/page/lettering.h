@@ -2,8 +2,6 @@
 /* Users' text within a gnuplot script. gnuplot guesses badly at its size, so the layout is ours. */
 #pragma once
 
-#include <stdbool.h>
-
 /* In pixels. */
 #define FIGURE_WIDTH 480
 #define LETTER 7

@@ -28,7 +28,7 @@ static void attachment_free(void *element)
 
 static void start_block(struct page *page)
 {
-	struct block block = { g_string_new(NULL) };
+	struct block block = { g_string_new(nullptr) };
 
 	g_ptr_array_add(page->blocks, g_memdup2(&block, sizeof(block)));
 }
@@ -43,14 +43,14 @@ struct page *page_new(const char *title)
 	struct page *page = g_new(struct page, 1);
 
 	*page = (struct page){ g_intern_string(title),
-			       g_string_new(NULL),
+			       g_string_new(nullptr),
 			       g_ptr_array_new_with_free_func(block_free),
 			       g_ptr_array_new_with_free_func(attachment_free),
 			       g_ptr_array_new(),
-			       g_hash_table_new(NULL, NULL),
+			       g_hash_table_new(nullptr, nullptr),
 			       .section = "",
 			       .subject = "",
-			       .missing = g_string_new(NULL) };
+			       .missing = g_string_new(nullptr) };
 	start_block(page);
 	return page;
 }
@@ -69,7 +69,7 @@ void page_free(struct page *page)
 /* @format is markup, and each "%s" in it takes text. */
 static G_GNUC_PRINTF(2, 3) void append(GString *html, const char *format, ...)
 {
-	g_autofree char *markup = NULL, *valid = NULL;
+	g_autofree char *markup = nullptr, *valid = nullptr;
 	va_list arguments;
 
 	va_start(arguments, format);
@@ -82,7 +82,7 @@ static G_GNUC_PRINTF(2, 3) void append(GString *html, const char *format, ...)
 /* Small letters, digits and hyphens alone, and unlike every other on the page. */
 static const char *new_name(struct page *page, const char *words)
 {
-	g_autoptr(GString) stem = g_string_new(NULL);
+	g_autoptr(GString) stem = g_string_new(nullptr);
 	const char *name;
 
 	for (const char *c = words; *c && stem->len < LONGEST_NAME; c++) {
@@ -247,7 +247,7 @@ void page_note(struct page *page, const char *format, ...)
 
 void page_missing(struct page *page, const char *what, const char *option)
 {
-	g_autoptr(GString) item = g_string_new(NULL);
+	g_autoptr(GString) item = g_string_new(nullptr);
 
 	show_section(page);
 	if (!page->foldable)
@@ -303,7 +303,7 @@ static bool cut_rows(char *markup)
 static void add_table(struct page *page, const char *kind, const char *title,
 		      const struct table *table, const char *caption)
 {
-	g_autofree char *markup = NULL;
+	g_autofree char *markup = nullptr;
 	const char *name;
 	GString *html;
 
@@ -341,7 +341,7 @@ void page_commands(struct page *page, const char *title, const struct table *tab
 
 void page_figure(struct page *page, struct figure *figure, const char *caption)
 {
-	OWNED(table) data = NULL;
+	OWNED(table) data = nullptr;
 	struct block *block = last_block(page);
 
 	figure->emulated = page->emulated;

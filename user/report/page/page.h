@@ -43,9 +43,9 @@ void page_commands(struct page *page, const char *title, const struct table *tab
 
 /*
  * Also a CSV, SVG, PDF and gnuplot file. One with no points is left out. @caption says how to read
- * it, and may be NULL. Neighbouring figures share a row where the window is wide.
+ * it, and may be null. Neighbouring figures share a row where the window is wide.
  */
 void page_figure(struct page *page, struct figure *figure, const char *caption);
 
-/* Draws the figures. @folder, which takes the files named above, may be NULL. */
+/* Draws the figures. @folder, which takes the files named above, may be null. */
 bool page_write(struct page *page, FILE *stream, const char *folder, GError **error);

@@ -259,9 +259,9 @@ static void make_room_for_zero(struct ruler *y, const struct figure *figure)
 
 struct script script_for(const struct figure *figure)
 {
-	g_autoptr(GString) data = g_string_new(NULL);
-	g_autoptr(GString) plots = g_string_new(NULL);
-	g_autoptr(GString) settings = g_string_new(NULL);
+	g_autoptr(GString) data = g_string_new(nullptr);
+	g_autoptr(GString) plots = g_string_new(nullptr);
+	g_autoptr(GString) settings = g_string_new(nullptr);
 	g_autoptr(GPtrArray) keys = g_ptr_array_new();
 	g_autofree double *stacks = g_new0(double, 2 * figure->y.categories->len);
 	struct drawing drawing = {
@@ -274,7 +274,7 @@ struct script script_for(const struct figure *figure)
 	for (unsigned int i = 0; i < figure->curves->len; i++)
 		plot_curve(&drawing, figure->curves->pdata[i], i);
 	if (!plots->len)
-		return (struct script){ 0 };
+		return (struct script){};
 	ruler_finish(&drawing.x);
 	ruler_finish(&drawing.y);
 	set_axis(settings, 'x', &drawing.x);

@@ -10,5 +10,5 @@ struct script {
 	int height;	/* pixels */
 };
 
-/* ->commands is NULL for a figure with nothing to show. */
+/* ->commands is null for a figure with nothing to show. */
 struct script script_for(const struct figure *figure);

@@ -23,10 +23,10 @@ static char *script_text(const struct block *block, bool as_pdf)
 
 static char *draw_all(const struct page *page, bool as_pdf, const char *folder, GError **error)
 {
-	g_autoptr(GString) commands = g_string_new(NULL);
+	g_autoptr(GString) commands = g_string_new(nullptr);
 
 	for_each(const struct block, block, page->blocks) {
-		g_autofree char *text = block->name ? script_text(block, as_pdf) : NULL;
+		g_autofree char *text = block->name ? script_text(block, as_pdf) : nullptr;
 
 		if (text)
 			g_string_append_printf(commands, "%sset terminal unknown\nreset\n", text);
@@ -36,8 +36,8 @@ static char *draw_all(const struct page *page, bool as_pdf, const char *folder, 
 
 static bool save(const char *folder, const char *name, const char *text, GError **error)
 {
-	g_autofree char *path = g_build_filename(folder, name, NULL);
-	g_autoptr(GError) cause = NULL;
+	g_autofree char *path = g_build_filename(folder, name, nullptr);
+	g_autoptr(GError) cause = nullptr;
 
 	return g_file_set_contents_full(path, text, -1,
 					G_FILE_SET_CONTENTS_CONSISTENT |
@@ -49,7 +49,7 @@ static bool save(const char *folder, const char *name, const char *text, GError 
 static bool save_files(const struct page *page, const GPtrArray *pictures, const char *folder,
 		       GError **error)
 {
-	g_autofree char *printed = NULL;
+	g_autofree char *printed = nullptr;
 
 	if (g_mkdir_with_parents(folder, ACCESSPERMS))
 		return reject(error, "cannot make the folder '%s': %s", folder, g_strerror(errno));
@@ -125,8 +125,8 @@ static void print_page(const struct page *page, const GPtrArray *pictures, FILE 
 
 bool page_write(struct page *page, FILE *stream, const char *folder, GError **error)
 {
-	g_autofree char *printed = draw_all(page, false, NULL, error);
-	g_autoptr(GPtrArray) pictures = printed ? gnuplot_split_svg(printed) : NULL;
+	g_autofree char *printed = draw_all(page, false, nullptr, error);
+	g_autoptr(GPtrArray) pictures = printed ? gnuplot_split_svg(printed) : nullptr;
 
 	if (!pictures)
 		return false;

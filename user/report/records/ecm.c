@@ -14,8 +14,8 @@ static void add_level(struct figure *figure, struct curve *curve, const json_t *
 	curve_add(curve, axis_category(&figure->x, json_text_at(row, "data_in")), cycles);
 }
 
-static void add_cores(struct figure *figure G_GNUC_UNUSED, struct curve *curve, const json_t *row,
-		      double cycles)
+static void add_cores(struct figure *figure [[maybe_unused]], struct curve *curve,
+		      const json_t *row, double cycles)
 {
 	curve_add(curve, json_figure_at(row, "cores"), 1 / cycles);
 }
@@ -44,7 +44,7 @@ static void add_curves(struct page *page, struct figure *figure, const json_t *d
 
 static void state_worst_error(struct page *page, const json_t *data)
 {
-	const json_t *row, *worst = NULL;
+	const json_t *row, *worst = nullptr;
 	double most = 0;
 	size_t i;
 

@@ -58,7 +58,7 @@ static void plot_trade_off(struct page *page, const json_t *data, const json_t *
 static void show_rows(struct page *page, const char *title, const json_t *rows, size_t knobs)
 {
 	OWNED(table)
-	table = json_object_size(json_array_get(rows, 0)) ? json_table(rows, knobs) : NULL;
+	table = json_object_size(json_array_get(rows, 0)) ? json_table(rows, knobs) : nullptr;
 
 	if (table)
 		page_table(page, title, table);

@@ -17,7 +17,7 @@ static void draw_sizes(struct page *page, const struct course *course, const str
 			       (struct axis){ "points offered", SCALE_LOG },
 			       (struct axis){ SIZE_AXIS, SCALE_LOG });
 
-	plot_track(figure_curve(by_step, "", MARK_LINE, COLOUR_SLATE), course, sizes, NULL);
+	plot_track(figure_curve(by_step, "", MARK_LINE, COLOUR_SLATE), course, sizes, nullptr);
 	plot_track(figure_curve(by_offers, "", MARK_LINE, COLOUR_SLATE), course, sizes, offered);
 	page_figure(page, by_step, quartiles_caption(course, sizes));
 	page_figure(page, by_offers, quartiles_caption(course, sizes));
@@ -47,12 +47,12 @@ static void draw_spread(struct page *page, const struct course *course, const st
 	page_figure(page, figure, interned("Of %s.", course_basis(course, sizes)));
 }
 
-static double share_inserted(const struct stage *stage, double cost G_GNUC_UNUSED)
+static double share_inserted(const struct stage *stage, double cost [[maybe_unused]])
 {
 	return 100.0 * stage->outcomes[OUTCOME_INSERTED] / stage->offers;
 }
 
-static double share_replaced(const struct stage *stage, double cost G_GNUC_UNUSED)
+static double share_replaced(const struct stage *stage, double cost [[maybe_unused]])
 {
 	return 100.0 * stage->outcomes[OUTCOME_REPLACED] / stage->offers;
 }
@@ -80,7 +80,7 @@ static void draw_outcomes(struct page *page, const struct course *course, const 
 		plot_track(figure_curve(figure, kinds[i].label, MARK_LINE,
 					kinds[i].share == share_accepted ? COLOUR_SLATE
 									 : COLOUR_PART(i)),
-			   course, shares, NULL);
+			   course, shares, nullptr);
 	}
 	page_figure(page, figure,
 		    interned("The rest were rejected. %s", quartiles_caption(course, sizes)));
@@ -94,8 +94,9 @@ void write_archive(struct dossier *dossier)
 	for_each(const struct verdict, verdict, dossier->detailed) {
 		const struct entrant *entrant = verdict->scenario->entrants->pdata[0];
 		OWNED(course)
-		course = has_course(entrant->run) ? dossier_course(dossier, entrant, NULL) : NULL;
-		OWNED(track) sizes = course ? course_track(course, stage_size) : NULL;
+		course = has_course(entrant->run) ? dossier_course(dossier, entrant, nullptr)
+						  : nullptr;
+		OWNED(track) sizes = course ? course_track(course, stage_size) : nullptr;
 
 		if (!course)
 			continue;

@@ -68,7 +68,7 @@ static bool draw_stacks(struct dossier *dossier, const struct scenario *scenario
 {
 	OWNED(figure)
 	figure = figure_new(title, (struct axis){ "cycles per instruction" }, (struct axis){ "" });
-	struct curve *rest = NULL;
+	struct curve *rest = nullptr;
 	struct stack stack;
 
 	for_each(const struct entrant, entrant, scenario->entrants)
@@ -224,8 +224,8 @@ static GPtrArray *entrants_on_shared_inputs(const struct verdict *verdict)
 
 		copy->digests = g_ptr_array_new();
 		for_each(struct digest, digest, entrant->digests)
-			if (!verdict->contest ||
-			    g_ptr_array_find(verdict->contest->inputs, digest_input(digest), NULL))
+			if (!verdict->contest || g_ptr_array_find(verdict->contest->inputs,
+								  digest_input(digest), nullptr))
 				g_ptr_array_add(copy->digests, digest);
 		g_ptr_array_add(entrants, copy);
 	}

@@ -99,7 +99,7 @@ static void survey_scenario(struct survey *survey, struct dossier *dossier,
 	cross_all(survey->crossovers, verdict, courses,
 		  scenario_entrant(scenario, dossier->options->baseline));
 	phases_add(diagram_for(survey->diagrams, verdict), scenario, courses);
-	if (g_ptr_array_find(dossier->detailed, verdict, NULL))
+	if (g_ptr_array_find(dossier->detailed, verdict, nullptr))
 		g_hash_table_insert(survey->courses, (void *)verdict, g_steal_pointer(&courses));
 }
 
@@ -167,7 +167,7 @@ static void draw_costs(struct page *page, const struct verdict *verdict, const G
 		const struct course *course = courses->pdata[i];
 
 		plot_track(figure_curve(figure, entrant->label, MARK_LINE, entrant->colour), course,
-			   course->cost, NULL);
+			   course->cost, nullptr);
 	}
 	mark_crossovers(figure, crossovers);
 	page_figure(page, figure, quartiles_caption(first, first->cost));
@@ -266,12 +266,13 @@ void write_crossovers(struct dossier *dossier)
 {
 	g_autoptr(GPtrArray) crossovers = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) diagrams = g_ptr_array_new_with_free_func(free_phases);
-	g_autoptr(GHashTable) courses = g_hash_table_new_full(NULL, NULL, NULL, unref_courses);
+	g_autoptr(GHashTable) courses =
+		g_hash_table_new_full(nullptr, nullptr, nullptr, unref_courses);
 	struct survey survey = { crossovers, diagrams, courses };
 	bool lacks_phases;
 
 	for_each(const struct verdict, verdict, dossier->verdicts)
-		if (verdict->count > 1 || g_ptr_array_find(dossier->detailed, verdict, NULL))
+		if (verdict->count > 1 || g_ptr_array_find(dossier->detailed, verdict, nullptr))
 			survey_scenario(&survey, dossier, verdict);
 	page_section(dossier->page, "Where");
 	lacks_phases = !write_phases(dossier->page, diagrams);

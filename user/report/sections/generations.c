@@ -16,7 +16,7 @@ static double per_member(const struct stage *stage, double cost)
 	return cost / stage->size;
 }
 
-static double as_it_is(const struct stage *stage G_GNUC_UNUSED, double cost)
+static double as_it_is(const struct stage *stage [[maybe_unused]], double cost)
 {
 	return cost;
 }
@@ -47,7 +47,7 @@ static void draw(struct page *page, const struct scenario *scenario, const GPtrA
 		OWNED(track) track = course_track(courses->pdata[i], measure);
 
 		plot_track(figure_curve(figure, entrant->label, MARK_LINE, entrant->colour),
-			   courses->pdata[i], track, NULL);
+			   courses->pdata[i], track, nullptr);
 	}
 	figure->y.scale = scale_for(figure);
 	page_figure(page, figure, quartiles_caption(first, first->cost));
@@ -78,10 +78,10 @@ static bool draw_cpi(struct dossier *dossier, const struct scenario *scenario)
 {
 	OWNED(contest) contest = contest_new(scenario->entrants, "cycles");
 	OWNED(contest) other = contest_new(scenario->entrants, "instructions");
-	g_autoptr(GPtrArray) cycles = NULL, instructions = NULL;
+	g_autoptr(GPtrArray) cycles = nullptr, instructions = nullptr;
 
 	for (unsigned int i = contest->inputs->len; i-- > 0;)
-		if (!g_ptr_array_find(other->inputs, contest->inputs->pdata[i], NULL))
+		if (!g_ptr_array_find(other->inputs, contest->inputs->pdata[i], nullptr))
 			g_ptr_array_remove_index(contest->inputs, i);
 	cycles = dossier_courses(dossier, scenario, contest);
 	contest->event = "instructions";

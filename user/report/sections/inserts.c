@@ -63,7 +63,7 @@ static void add_tail(struct figure *tail, const struct entrant *entrant, double 
 
 static const char *isolating_command(const struct measurement *run, size_t sample)
 {
-	static const char *const omitted[] = { "per", "repeat", "warmup", NULL };
+	static const char *const omitted[] = { "per", "repeat", "warmup", nullptr };
 	g_autofree char *options = measurement_options(run, omitted);
 	g_autofree char *workload = shell_word(run->source ? run->source : run->workload);
 
@@ -94,7 +94,7 @@ static void add_entrant(struct exhibits *exhibits, struct dossier *dossier,
 			const struct verdict *verdict, const struct entrant *entrant)
 {
 	OWNED(measurement) run = dossier_samples(dossier, verdict, entrant);
-	g_autofree double *scratch = NULL;
+	g_autofree double *scratch = nullptr;
 	double *values;
 	size_t count;
 

@@ -89,10 +89,10 @@ void write_loops(struct dossier *dossier)
 			continue;
 		dossier_subject(dossier, verdict->scenario);
 		has_instructions = draw(page, loops, "Instructions a pass", "instructions per pass",
-					"instructions", NULL);
+					"instructions", nullptr);
 		has_cpi = draw(page, loops, "CPI by loop size", "cycles per instruction", "cycles",
 			       "instructions");
-		draw(page, loops, "Time a pass", "ns per pass", "time", NULL);
+		draw(page, loops, "Time a pass", "ns per pass", "time", nullptr);
 		if (!has_instructions)
 			page_missing(page, "Instructions a pass", "--events instructions");
 		if (!has_cpi && !page_is_emulated(page))

@@ -13,7 +13,7 @@ static void write_origins(struct page *page, const GPtrArray *digests)
 {
 	OWNED(table) machines = table_new("CPU|backend|host|kernel|conditions");
 	OWNED(table) builds = table_new("workload|compiler and flags");
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
 
 	for_each(const struct digest, digest, digests) {
 		const struct measurement *run = digest->run;
@@ -42,7 +42,7 @@ static void write_scenarios(struct page *page, const struct study *study)
 	OWNED(table) table = table_new(">scenario|input|>runs|options of the first");
 
 	for_each(const struct scenario, scenario, study->scenarios) {
-		g_autofree char *options = measurement_options(scenario->run, NULL);
+		g_autofree char *options = measurement_options(scenario->run, nullptr);
 		unsigned int runs = 0;
 
 		for_each(const struct entrant, entrant, scenario->entrants)

@@ -29,7 +29,7 @@ static GArray *probes_of(const struct study *study, const char *machine, const c
 			for_each(const struct digest, digest, entrant->digests) {
 				const struct series *series =
 					measurement_series(digest->run, event);
-				struct probe probe = { g_ascii_strtod(size, NULL),
+				struct probe probe = { g_ascii_strtod(size, nullptr),
 						       series ? series->overhead : NAN };
 
 				if (!isnan(probe.overhead))
@@ -69,11 +69,11 @@ static void draw(struct page *page, const GArray *array, const struct series *ev
 
 void write_overhead(struct dossier *dossier)
 {
-	g_autoptr(GHashTable) machines = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) machines = g_hash_table_new(nullptr, nullptr);
 
 	page_section(dossier->page, "Overhead");
 	for_each(const struct scenario, scenario, dossier->study->scenarios) {
-		g_autoptr(GPtrArray) events = NULL;
+		g_autoptr(GPtrArray) events = nullptr;
 
 		if (!g_hash_table_add(machines, (void *)scenario->machine))
 			continue;

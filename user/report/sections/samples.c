@@ -75,7 +75,7 @@ static void draw_centre(struct page *page, const struct cloud *cloud, double *sc
 static void add_channels(struct table *table, const struct cloud *cloud)
 {
 	g_autoptr(GArray) channels = channels_of(cloud->values, cloud->count);
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(GString) list = g_string_new(nullptr);
 
 	for (unsigned int i = 0; i < channels->len; i++) {
 		const struct channel *channel = &g_array_index(channels, struct channel, i);
@@ -103,7 +103,7 @@ static void write_scenario(struct dossier *dossier, const struct verdict *verdic
 
 	for_each(const struct entrant, entrant, verdict->scenario->entrants) {
 		OWNED(measurement) run = dossier_samples(dossier, verdict, entrant);
-		g_autofree double *scratch = NULL;
+		g_autofree double *scratch = nullptr;
 		struct cloud cloud;
 
 		if (!run)

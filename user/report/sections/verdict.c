@@ -118,13 +118,13 @@ static int by_wins(const void *left, const void *right, void *verdicts)
 static void write_tally(struct page *page, GPtrArray *verdicts)
 {
 	g_autoptr(GPtrArray) winners = g_ptr_array_new();
-	g_autoptr(GString) tally = g_string_new(NULL);
+	g_autoptr(GString) tally = g_string_new(nullptr);
 	unsigned int contested = 0, undecided = 0;
 
 	for_each(const struct verdict, verdict, verdicts) {
 		contested += verdict->count > 1;
 		undecided += verdict->count > 1 && !verdict->winner;
-		if (verdict->winner && !g_ptr_array_find(winners, verdict->winner->label, NULL))
+		if (verdict->winner && !g_ptr_array_find(winners, verdict->winner->label, nullptr))
 			g_ptr_array_add(winners, (void *)verdict->winner->label);
 	}
 	g_ptr_array_sort_with_data(winners, by_wins, verdicts);

@@ -71,8 +71,8 @@ static bool add_cpu(struct clock *clock, const char *folder, GError **error)
 		return false;
 	g_array_append_vals(clock->limits, limits, G_N_ELEMENTS(limits));
 	if (slowest && fastest) {
-		clock->slowest = MAX(clock->slowest, g_ascii_strtod(slowest, NULL) / KILOHERTZ);
-		clock->fastest = MIN(clock->fastest, g_ascii_strtod(fastest, NULL) / KILOHERTZ);
+		clock->slowest = MAX(clock->slowest, g_ascii_strtod(slowest, nullptr) / KILOHERTZ);
+		clock->fastest = MIN(clock->fastest, g_ascii_strtod(fastest, nullptr) / KILOHERTZ);
 	}
 	return true;
 }
@@ -118,7 +118,7 @@ static bool start_keeper(struct clock *clock, GError **error)
 		restore(clock);
 		_exit(0);
 	}
-	sigprocmask(SIG_SETMASK, &before, NULL);
+	sigprocmask(SIG_SETMASK, &before, nullptr);
 	close(ends[1]);
 	clock->leash = ends[0];
 	return clock->keeper > 0 || fail(error, "cannot fork: %s", g_strerror(errno));
@@ -146,14 +146,14 @@ struct clock *clock_open(const struct clock_request *request, GError **error)
 
 	*clock = (struct clock){ g_array_new(false, false, sizeof(struct dial)),
 				 .fastest = INFINITY, .lock = -1, .leash = -1 };
-	return take_over(clock, request, error) ? g_steal_pointer(&clock) : NULL;
+	return take_over(clock, request, error) ? g_steal_pointer(&clock) : nullptr;
 }
 
 void clock_free(struct clock *clock)
 {
 	if (clock->keeper > 0) {
 		shutdown(clock->leash, SHUT_RDWR);
-		TEMP_FAILURE_RETRY(waitpid(clock->keeper, NULL, 0));
+		TEMP_FAILURE_RETRY(waitpid(clock->keeper, nullptr, 0));
 		restore(clock); /* in case the keeper was killed */
 	}
 	if (clock->leash >= 0)

@@ -19,7 +19,7 @@ static bool starts_socket(const struct rig *rig, size_t core)
 static void open_meters(struct rig *rig, const char *sysfs)
 {
 	for (size_t i = 0; i < rig->cores->len && !rig->no_energy; i++) {
-		struct energy *meter = NULL;
+		struct energy *meter = nullptr;
 
 		if (starts_socket(rig, i))
 			meter = energy_open_at(sysfs, rig_core(rig, i)->cpu, &rig->no_energy);
@@ -57,14 +57,14 @@ struct rig *rig_open(const char *sysfs, const cpu_set_t *allowed, const struct s
 	if (request.frequency || request.turbo) {
 		rig->clock = clock_open(&request, error);
 		if (!rig->clock)
-			return NULL;
+			return nullptr;
 	}
 	for (size_t i = 0; i < space->knobs->len; i++) {
 		const struct knob *knob = space_knob(space, i);
 
 		for (size_t level = 0; level < knob->levels->len; level++)
 			if (!check_level(rig, knob->kind, knob_level(knob, level)->number, error))
-				return NULL;
+				return nullptr;
 	}
 	return g_steal_pointer(&rig);
 }

@@ -17,7 +17,7 @@ struct attempt *attempt_new(struct history *history, size_t budget, uint64_t see
 		.random = random_seeded(seed),
 		.observer = observer,
 		.evaluations = g_ptr_array_new(),
-		.seen = config_table_new(NULL),
+		.seen = config_table_new(nullptr),
 		.front = front_new(history->subject->goals.count, BY_FIRST),
 	};
 	return attempt;
@@ -48,7 +48,7 @@ const struct evaluation *attempt_evaluate(struct attempt *attempt, const struct 
 			      (double)attempt->evaluations->len / attempt->budget, &attempt->error))
 		evaluation = history_evaluate(attempt->history, config, &attempt->error);
 	if (!evaluation)
-		return NULL;
+		return nullptr;
 	attempt->waited += (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
 	g_ptr_array_add(attempt->evaluations, evaluation);
 	g_hash_table_insert(attempt->seen, evaluation->config, evaluation);

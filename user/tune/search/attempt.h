@@ -33,7 +33,7 @@ static inline bool attempt_has_seen(const struct attempt *attempt, const struct 
 	return g_hash_table_contains(attempt->seen, config);
 }
 
-/* @config must be allowed. One that was seen before is free. NULL once the attempt is over. */
+/* @config must be allowed. One that was seen before is free. Null once the attempt is over. */
 const struct evaluation *attempt_evaluate(struct attempt *attempt, const struct config *config);
 
 /* Evaluates a new setting, drawn at random. False if it finds none. */

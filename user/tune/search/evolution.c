@@ -30,11 +30,11 @@ static const struct evaluation *evaluate_solution(struct evolution *evolution, d
 		config->level[i] = MIN(x[i], space_levels(attempt->space, i) - 1);
 	}
 	if (attempt_is_over(attempt))
-		return NULL;
+		return nullptr;
 	if (!evolution->started && space_draw(attempt->space, &attempt->random, config))
 		for (size_t i = 0; i < config->count; i++)
 			x[i] = config->level[i] + random_real(&attempt->random);
-	return space_repair(attempt->space, config) ? attempt_evaluate(attempt, config) : NULL;
+	return space_repair(attempt->space, config) ? attempt_evaluate(attempt, config) : nullptr;
 }
 
 /* @x lies in the evolution's own population, so it may be moved into the box. */
@@ -51,7 +51,7 @@ static void evaluate(const struct problem *problem, const double *x, double *f)
 
 static void evolution_clear(struct evolution *evolution)
 {
-	evolution->search.problem.bounds = (struct bounds){ 0 };
+	evolution->search.problem.bounds = (struct bounds){};
 	search_clear(&evolution->search);
 	g_free(evolution->config);
 }
@@ -119,7 +119,7 @@ static void reduce_space(struct evolution *evolution)
 
 void search_rs_gde3(struct attempt *attempt)
 {
-	struct evolution evolution __attribute__((cleanup(evolution_clear))) = {
+	struct evolution evolution [[gnu::cleanup(evolution_clear)]] = {
 		.search = { .optimiser = &gde3_optimiser,
 			    .size = GDE3_SIZE,
 			    .parameters = { [CROSSOVER_RATE] = 0.5, [SCALE_FACTOR] = 0.5 } },
@@ -139,7 +139,7 @@ void search_rs_gde3(struct attempt *attempt)
 /* With the parameters of Deb et al., 2002. */
 void search_nsga2(struct attempt *attempt)
 {
-	struct evolution evolution __attribute__((cleanup(evolution_clear))) = {
+	struct evolution evolution [[gnu::cleanup(evolution_clear)]] = {
 		.search = { .optimiser = &nsga2_optimiser,
 			    .size = NSGA2_SIZE,
 			    .parameters = { [CROSSOVER_RATE] = 0.9,

@@ -34,7 +34,7 @@ static bool counts_things(const struct knob *knob)
 	       knob_level(knob, 1)->number == knob_level(knob, 0)->number + 1;
 }
 
-static float identity(const struct knob *knob G_GNUC_UNUSED, uint32_t level)
+static float identity(const struct knob *knob [[maybe_unused]], uint32_t level)
 {
 	return level;
 }

@@ -8,7 +8,7 @@
 #include "user/tune/space.h"
 
 /* For the few loops in which the search spends its time. Results do not depend on the width. */
-#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#define VECTORISED [[gnu::target_clones("avx2", "default")]]
 
 struct features {
 	size_t count, points;

@@ -152,7 +152,7 @@ VECTORISED static void score_block(struct forecast *const *forecasts, unsigned i
 				   const struct probe *probes, size_t probe_count,
 				   struct candidate *candidates, size_t count)
 {
-	float mean[MAX_GOALS][BLOCK], precision[MAX_GOALS][BLOCK], gain[BLOCK] = { 0 };
+	float mean[MAX_GOALS][BLOCK], precision[MAX_GOALS][BLOCK], gain[BLOCK] = {};
 
 	for (unsigned int goal = 0; goal < goals; goal++) {
 		for (size_t i = 0; i < BLOCK; i++) {

@@ -12,7 +12,7 @@ struct candidate {
 
 /*
  * Sorts @candidates, the most promising first. There is a forecast for each objective, then one of
- * failure (1 for a setting that fails, else 0), which may be NULL. The front must not be empty.
+ * failure (1 for a setting that fails, else 0), which may be null. The front must not be empty.
  */
 void gain_rank(struct attempt *attempt, struct forecast *const *forecasts,
 	       struct candidate *candidates, size_t count);

@@ -50,7 +50,7 @@ static size_t knobs_apart(const struct config *config, const struct evaluation *
 static bool measure_unlike(struct attempt *attempt)
 {
 	g_autofree struct config *drawn = config_new(attempt->space->knobs->len);
-	g_autofree struct config *best = NULL;
+	g_autofree struct config *best = nullptr;
 	double least = INFINITY;
 
 	for (int draw = 0;
@@ -66,7 +66,7 @@ static bool measure_unlike(struct attempt *attempt)
 			best = config_copy(drawn);
 		}
 	}
-	return best ? attempt_evaluate(attempt, best) != NULL : attempt_draw(attempt);
+	return best ? attempt_evaluate(attempt, best) != nullptr : attempt_draw(attempt);
 }
 
 /* What the model at @index learns from @evaluation; NaN for nothing. */
@@ -80,11 +80,11 @@ static double lesson(const struct evaluation *evaluation, size_t index, unsigned
 /* All the evaluations, or of too many a fair sample that favours the front. */
 static GPtrArray *remember(struct attempt *attempt)
 {
-	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) taken = g_hash_table_new(nullptr, nullptr);
 	GPtrArray *remembered;
 
 	if (attempt->evaluations->len <= MOST_REMEMBERED)
-		return g_ptr_array_copy(attempt->evaluations, NULL, NULL);
+		return g_ptr_array_copy(attempt->evaluations, nullptr, nullptr);
 	remembered = g_ptr_array_new();
 	for (size_t draw = 0; remembered->len < MOST_REMEMBERED; draw++) {
 		const GPtrArray *from = draw % 2 ? attempt->evaluations : attempt->front->members;
@@ -108,7 +108,7 @@ static struct forecast *train(struct guide *guide, size_t index, const GPtrArray
 		informative |= values[i] != 0;
 	}
 	if (!informative)
-		return NULL;
+		return nullptr;
 	model_fit(&guide->models[index], features, values, remembered->len);
 	forecast = forecast_new(&guide->models[index], features);
 	for (size_t i = 0; i < remembered->len; i++)
@@ -189,7 +189,7 @@ static bool measure_best(struct attempt *attempt, struct round *round)
 /* False when there is nothing left to try. */
 static bool play_round(struct guide *guide)
 {
-	struct round round __attribute__((cleanup(round_clear))) = { 0 };
+	struct round round [[gnu::cleanup(round_clear)]] = {};
 	size_t length = MIN(guide->attempt->evaluations->len / ROUND_SHARE, LONGEST_ROUND);
 
 	open_round(guide, &round);

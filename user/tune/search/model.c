@@ -72,7 +72,7 @@ VECTORISED static void invert_covariance(struct fit *fit)
 	const double *parameters = fit->model->parameters;
 
 	for (size_t i = 0; i < fit->count; i++) {
-		float distance[MOST_FITTED] = { 0 };
+		float distance[MOST_FITTED] = {};
 
 		for (size_t feature = 0; feature < fit->features->count; feature++) {
 			const float *x = fit->coordinates + feature * fit->count;

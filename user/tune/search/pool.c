@@ -69,7 +69,7 @@ static void breed(struct filler *filler, const GPtrArray *hopefuls)
 void pool_fill(GPtrArray *pool, struct attempt *attempt, const GPtrArray *hopefuls)
 {
 	const struct space *space = attempt->space;
-	g_autoptr(GHashTable) members = config_table_new(NULL);
+	g_autoptr(GHashTable) members = config_table_new(nullptr);
 	g_autofree struct config *drawn = config_new(space->knobs->len);
 	struct filler filler = { attempt, pool, members };
 

@@ -52,8 +52,8 @@ bool arguments_check(char *const *words, const struct space *space, GError **err
 static void add_word(GStrvBuilder *filled, const char *word, const struct space *space,
 		     const struct config *config)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-	g_auto(GStrv) flags = NULL;
+	g_autoptr(GString) text = g_string_new(nullptr);
+	g_auto(GStrv) flags = nullptr;
 	size_t knob;
 
 	for (const char *place = word; *place; place++) {
@@ -67,7 +67,7 @@ static void add_word(GStrvBuilder *filled, const char *word, const struct space 
 	if (!find_placeholder(word, word, space, &knob) || strchr(word, '}')[1] ||
 	    space_knob(space, knob)->kind != KNOB_FLAGS)
 		g_strv_builder_add(filled, text->str);
-	else if (g_shell_parse_argv(text->str, NULL, &flags, NULL))
+	else if (g_shell_parse_argv(text->str, nullptr, &flags, nullptr))
 		g_strv_builder_addv(filled, (const char **)flags);
 }
 

@@ -21,7 +21,7 @@ struct command_subject {
 	char *expected;
 	size_t expected_size, repeats;
 	double timeout;
-	struct schedule *schedule; /* NULL unless an objective is an event */
+	struct schedule *schedule; /* Null unless an objective is an event */
 	struct launcher launcher;
 	struct observer *observer;
 };
@@ -42,7 +42,7 @@ static const struct usage *find_usage(const char *name)
 	for (size_t i = 0; i < G_N_ELEMENTS(usages); i++)
 		if (!strcmp(usages[i].name, name))
 			return &usages[i];
-	return NULL;
+	return nullptr;
 }
 
 /* The runs of one setting. */
@@ -67,7 +67,7 @@ static void record(struct series_of_runs *runs, const char *quantity, double val
 /* Whether @line is one of the figures that the program prints. */
 static bool take_printed(struct series_of_runs *runs, const char *line)
 {
-	g_auto(GStrv) halves = strchr(line, '=') ? g_strsplit(line, "=", 2) : NULL;
+	g_auto(GStrv) halves = strchr(line, '=') ? g_strsplit(line, "=", 2) : nullptr;
 	double value;
 
 	if (!halves ||
@@ -83,7 +83,7 @@ static void read_output(struct series_of_runs *runs, FILE *output)
 {
 	const struct command_subject *command = runs->command;
 	size_t capacity = 0, matched = 0;
-	g_autofree char *line = NULL;
+	g_autofree char *line = nullptr;
 	bool differs = false;
 	ssize_t length;
 
@@ -131,8 +131,8 @@ static size_t cores_for(const struct tunable *subject, const struct config *conf
 static bool run_pass(struct series_of_runs *runs, const struct pass *pass, GError **error)
 {
 	const struct tunable *subject = &runs->command->live.subject;
-	struct offspring offspring __attribute__((cleanup(offspring_close))) = { 0 };
-	struct process process __attribute__((cleanup(process_clear))) = { 0 };
+	struct offspring offspring [[gnu::cleanup(offspring_close)]] = {};
+	struct process process [[gnu::cleanup(process_clear)]] = {};
 	double count;
 
 	if (!offspring_open(&offspring, pass, ((struct core *)subject->rig->cores->data)->cpu,
@@ -158,7 +158,7 @@ static bool run_all(struct series_of_runs *runs, GError **error)
 	static const struct pass no_events;
 	const struct command_subject *command = runs->command;
 	const struct schedule *schedule = command->schedule;
-	struct process build __attribute__((cleanup(process_clear))) = { 0 };
+	struct process build [[gnu::cleanup(process_clear)]] = {};
 
 	if (command->build && !run_process(runs, command->build, ALL_CORES, &build, error))
 		return false;
@@ -249,7 +249,7 @@ static bool schedule_events(struct command_subject *command, char *const *names,
 static bool find_sources(struct command_subject *command, const char *events_file, GError **error)
 {
 	const struct tunable *subject = &command->live.subject;
-	const char *events[MAX_GOALS + 1] = { NULL };
+	const char *events[MAX_GOALS + 1] = { nullptr };
 	size_t count = 0;
 
 	for (size_t i = 0; i < subject->goals.count; i++) {
@@ -269,7 +269,7 @@ static bool find_sources(struct command_subject *command, const char *events_fil
 static void add_words(GString *text, char *const *words, const char *built)
 {
 	for (char *const *word = words; word && *word; word++) {
-		g_autofree char *path = word == words ? g_find_program_in_path(*word) : NULL;
+		g_autofree char *path = word == words ? g_find_program_in_path(*word) : nullptr;
 		struct stat file;
 
 		if (g_regex_match_simple(SOURCE_CODE, *word, G_REGEX_RAW, 0))
@@ -287,22 +287,22 @@ static char *take_fingerprint(const struct command_subject *command)
 	GString *text = g_string_new(command->expected);
 
 	g_string_append_printf(text, "\n%s\n%zu %g\n", folder, command->repeats, command->timeout);
-	add_words(text, command->printed, NULL);
-	add_words(text, command->build, NULL);
-	add_words(text, command->words, command->build ? *command->words : NULL);
+	add_words(text, command->printed, nullptr);
+	add_words(text, command->build, nullptr);
+	add_words(text, command->words, command->build ? *command->words : nullptr);
 	return g_string_free(text, false);
 }
 
 static bool adopt_request(struct command_subject *command, const struct command_request *request,
 			  GError **error)
 {
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 
 	command->words = request->words;
 	command->timeout = request->timeout ? request->timeout : DEFAULT_TIMEOUT;
 	command->printed = g_regex_split_simple(
 		"\\s*[,\n]\\s*", request->printed ? request->printed : "", G_REGEX_RAW, 0);
-	if (request->build && !g_shell_parse_argv(request->build, NULL, &command->build, &cause))
+	if (request->build && !g_shell_parse_argv(request->build, nullptr, &command->build, &cause))
 		return reject(error, "--build: %s", cause->message);
 	if (request->expected && !g_file_get_contents(request->expected, &command->expected,
 						      &command->expected_size, &cause))
@@ -326,9 +326,9 @@ struct tunable *command_subject_open(const struct live_request *live,
 	    !arguments_check(command->words, subject->space, error) ||
 	    (command->build && !arguments_check(command->build, subject->space, error)) ||
 	    !find_sources(command, job->events_file, error))
-		return NULL;
+		return nullptr;
 	subject->fingerprint = take_fingerprint(command);
 	if (!launcher_start(&command->launcher, subject, take_reading, error))
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&subject);
 }

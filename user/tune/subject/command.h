@@ -6,10 +6,10 @@
 #include "user/tune/subject/live.h"
 
 struct command_request {
-	char **words;	      /* NULL-terminated */
-	const char *build;    /* a command line that runs first, unmeasured; may be NULL */
-	const char *printed;  /* a list of what the program prints as NAME=VALUE; may be NULL */
-	const char *expected; /* a file of all else that it must print; may be NULL */
+	char **words;	      /* Null-terminated */
+	const char *build;    /* a command line that runs first, unmeasured; may be null */
+	const char *printed;  /* a list of what the program prints as NAME=VALUE; may be null */
+	const char *expected; /* a file of all else that it must print; may be null */
 	double timeout;	      /* in seconds; 0 for the default */
 };
 

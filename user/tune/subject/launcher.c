@@ -21,9 +21,9 @@ static void serve(int socket, struct tunable *subject, launcher_work *work)
 	g_autofree struct config *config = config_new(subject->space->knobs->len);
 
 	while (recv(socket, config->level, config->count * sizeof(*config->level), 0) > 0) {
-		g_autoptr(GError) error = NULL;
-		struct reading reading = { 0 };
-		struct reply reply = { 0 };
+		g_autoptr(GError) error = nullptr;
+		struct reading reading = {};
+		struct reply reply = {};
 
 		if (!work(subject, config, socket, &reading, &error)) {
 			reply.error_code = error->code;
@@ -69,7 +69,7 @@ void launcher_stop(struct launcher *launcher)
 	if (launcher->pid)
 		close(launcher->socket);
 	if (launcher->pid > 0)
-		TEMP_FAILURE_RETRY(waitpid(launcher->pid, NULL, 0));
+		TEMP_FAILURE_RETRY(waitpid(launcher->pid, nullptr, 0));
 }
 
 bool launcher_measure(struct launcher *launcher, struct rig *rig, const struct config *config,
@@ -93,6 +93,6 @@ bool launcher_measure(struct launcher *launcher, struct rig *rig, const struct c
 		return false;
 	}
 	memcpy(reading->values, reply.values, sizeof(reply.values));
-	reading->failure = *reply.text ? g_intern_string(reply.text) : NULL;
+	reading->failure = *reply.text ? g_intern_string(reply.text) : nullptr;
 	return true;
 }

@@ -25,7 +25,7 @@ static const struct statistic *find_statistic(const char *name)
 	for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++)
 		if (!strcmp(statistics[i].name, name))
 			return &statistics[i];
-	return NULL;
+	return nullptr;
 }
 
 /* QUANTITY, QUANTITY.STATISTIC, or a STATISTIC of the time. */
@@ -38,7 +38,7 @@ static struct source_of_goal find_source(const char *name)
 
 	return (struct source_of_goal){
 		g_intern_string(times_cores || (statistic && !dot) ? "time" : quantity),
-		statistic ? statistic->name : NULL, times_cores
+		statistic ? statistic->name : nullptr, times_cores
 	};
 }
 

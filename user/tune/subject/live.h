@@ -4,7 +4,7 @@
 
 #include "user/tune/subject/subject.h"
 
-/* Lists hold one item a line, and each may be NULL. */
+/* Lists hold one item a line, and each may be null. */
 struct live_request {
 	const char *knobs, *flag_knobs;
 	const char *minimise, *maximise;
@@ -14,7 +14,7 @@ struct live_request {
 /* How to get an objective from a series of samples. */
 struct source_of_goal {
 	const char *quantity;  /* such as "time" for "core-time" and "time.p99"; interned */
-	const char *statistic; /* NULL for the subject's usual one */
+	const char *statistic; /* Null for the subject's usual one */
 	bool times_cores;
 };
 

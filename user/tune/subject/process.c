@@ -23,7 +23,7 @@ static void settle_child(void *data)
 
 	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0 });
+	setrlimit(RLIMIT_CORE, &(struct rlimit){});
 	if (process->cores != ALL_CORES && sched_setaffinity(0, sizeof(cpus), &cpus))
 		abort();
 }
@@ -62,7 +62,7 @@ static bool await(struct process *process, int pidfd, const struct timespec *sta
 static const char *last_words(FILE *complaints)
 {
 	char tail[QUOTED_BYTES + 1] = "";
-	g_autofree char *printable = NULL;
+	g_autofree char *printable = nullptr;
 	off_t size = lseek(fileno(complaints), 0, SEEK_END);
 
 	if (pread(fileno(complaints), tail, QUOTED_BYTES, MAX(size - QUOTED_BYTES, 0)) <= 0)
@@ -79,7 +79,7 @@ static double nanoseconds_of(struct timeval time)
 /* Until it is reaped, its number cannot pass to another process group. */
 static void reap(struct process *process, pid_t pid, FILE *complaints)
 {
-	struct rusage usage = { 0 };
+	struct rusage usage = {};
 	int status = 0;
 
 	kill(-pid, SIGKILL);
@@ -99,7 +99,7 @@ static void reap(struct process *process, pid_t pid, FILE *complaints)
 
 static bool supervise(struct process *process, FILE *complaints, GError **error)
 {
-	g_autoptr(GError) refusal = NULL;
+	g_autoptr(GError) refusal = nullptr;
 	struct timespec start;
 	double joules_before;
 	bool awaited;
@@ -108,7 +108,7 @@ static bool supervise(struct process *process, FILE *complaints, GError **error)
 	if (!rig_joules(process->rig, process->cores, &joules_before, error))
 		return false;
 	clock_gettime(CLOCK_MONOTONIC, &start);
-	if (!g_spawn_async_with_fds(NULL, process->words, process->environment,
+	if (!g_spawn_async_with_fds(nullptr, process->words, process->environment,
 				    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, settle_child,
 				    process, &pid, -1, fileno(process->output), fileno(complaints),
 				    &refusal)) {

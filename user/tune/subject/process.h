@@ -14,7 +14,7 @@ struct process {
 	int leash; /* a descriptor that turns readable when the run is no longer wanted */
 
 	FILE *output;	     /* rewound */
-	const char *failure; /* interned; NULL if it exited with 0 */
+	const char *failure; /* interned; null if it exited with 0 */
 	double nanoseconds, cpu_nanoseconds, bytes, joules;
 };
 

@@ -31,7 +31,7 @@ bool goals_add(struct goals *goals, const char *name, bool maximised, GError **e
 /* One measurement of one setting. */
 struct reading {
 	double values[MAX_GOALS]; /* in the user's signs */
-	const char *failure;	  /* why the setting is infeasible, or NULL; interned */
+	const char *failure;	  /* why the setting is infeasible, or null; interned */
 	double seconds, joules;	  /* that it cost to find out; joules may be NaN */
 };
 
@@ -40,14 +40,14 @@ struct tunable {
 	struct space *space;
 	struct goals goals;
 
-	/* Both are NULL for a table, whose readings are free and exact. */
+	/* Both are null for a table, whose readings are free and exact. */
 	struct rig *rig;
 	char *fingerprint; /* changes when old readings no longer hold */
 
 	/* Fills ->values or ->failure. It fails only when no setting could be measured. */
 	bool (*measure)(struct tunable *self, const struct config *config, struct reading *reading,
 			GError **error);
-	/* Writes a .workload file's lines, for a file in @folder. NULL but for a workload. */
+	/* Writes a .workload file's lines, for a file in @folder. Null but for a workload. */
 	bool (*write_workload)(struct tunable *self, const struct config *config,
 			       const char *folder, FILE *stream, GError **error);
 	void (*close)(struct tunable *self); /* releases what the kind added */

@@ -29,12 +29,13 @@ static void reader_clear(struct reader *reader)
 	g_array_unref(reader->cells);
 }
 
-/* Marks the columns in @lines as taken, and as objectives unless @goals is NULL. */
+/* Marks the columns in @lines as taken, and as objectives unless @goals is null. */
 static bool take_columns(struct reader *reader, const char *lines, struct goals *goals,
 			 bool maximised, GError **error)
 {
-	g_autofree char *list = lines && *lines ? g_strdelimit(g_strdup(lines), "\n", ',') : NULL;
-	g_autoptr(GArray) columns = list ? sheet_select(reader->sheet, list, error) : NULL;
+	g_autofree char *list =
+		lines && *lines ? g_strdelimit(g_strdup(lines), "\n", ',') : nullptr;
+	g_autoptr(GArray) columns = list ? sheet_select(reader->sheet, list, error) : nullptr;
 
 	for (size_t i = 0; columns && i < columns->len; i++) {
 		size_t column = g_array_index(columns, size_t, i);
@@ -59,7 +60,7 @@ static bool assign_columns(struct reader *reader, const struct table_request *re
 	reader->taken = g_new0(bool, sheet->column_count);
 	if (!take_columns(reader, request->minimise, &subject->goals, false, error) ||
 	    !take_columns(reader, request->maximise, &subject->goals, true, error) ||
-	    !take_columns(reader, request->ignore, NULL, false, error))
+	    !take_columns(reader, request->ignore, nullptr, false, error))
 		return false;
 	if (!subject->goals.count)
 		return reject(error, "name the objectives with --minimise or --maximise; %s has %s",
@@ -81,7 +82,7 @@ static bool read_level(struct sheet *sheet, size_t column, struct level *level, 
 {
 	struct span cell = sheet->row.cells[column];
 	char mark = memchr(cell.text, ',', cell.length) ? ',' : '.';
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
 	if (decimal_parse(cell.text, cell.length, mark, &level->number) && isfinite(level->number))
 		return sheet_number(sheet, column, &level->number, error);
@@ -94,7 +95,7 @@ static bool read_rows(struct reader *reader, const struct tunable *subject, GErr
 {
 	while (sheet_next(reader->sheet, error)) {
 		for (size_t i = 0; i < subject->space->knobs->len; i++) {
-			struct level level = { 0 };
+			struct level level = {};
 
 			if (!read_level(reader->sheet, reader->knob_columns[i], &level, error))
 				return false;
@@ -166,7 +167,7 @@ static const double *typical_row(const double *rows, size_t count, size_t goals)
 }
 
 static bool look_up(struct tunable *subject, const struct config *config, struct reading *reading,
-		    GError **error G_GNUC_UNUSED)
+		    GError **error [[maybe_unused]])
 {
 	const GArray *rows = g_hash_table_lookup(((struct table_subject *)subject)->rows, config);
 	size_t goals = subject->goals.count;
@@ -209,7 +210,7 @@ struct tunable *table_subject_open(const struct table_request *request, struct o
 {
 	struct table_subject *table = g_new0(struct table_subject, 1);
 	OWNED(tunable) subject = &table->subject;
-	struct reader reader __attribute__((cleanup(reader_clear))) = {
+	struct reader reader [[gnu::cleanup(reader_clear)]] = {
 		.sheet = sheet_open(request->path, request->hints, error),
 		.values = g_array_new(false, false, sizeof(double)),
 		.cells = g_array_new(false, false, sizeof(struct level)),
@@ -220,7 +221,7 @@ struct tunable *table_subject_open(const struct table_request *request, struct o
 	table->rows = config_table_new((GDestroyNotify)g_array_unref);
 	if (!reader.sheet || !assign_columns(&reader, request, subject, error) ||
 	    !read_rows(&reader, subject, error))
-		return NULL;
+		return nullptr;
 	index_rows(table, &reader);
 	explain(subject, &reader, observer);
 	return g_steal_pointer(&subject);

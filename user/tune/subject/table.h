@@ -8,7 +8,7 @@
 struct table_request {
 	const char *path;
 	struct sheet_hints hints;
-	/* Lists of columns, one a line; each may be NULL. All other columns are knobs. */
+	/* Lists of columns, one a line; each may be null. All other columns are knobs. */
 	const char *minimise, *maximise, *ignore;
 };
 

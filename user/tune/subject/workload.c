@@ -26,9 +26,9 @@ static struct job job_for(const struct workload_subject *workload, const struct 
 		const char *value = level_text(space_value(space, config, i));
 
 		if (knob->kind == KNOB_VALUE)
-			job_set(&job, "define", interned("%s=%s", knob->name, value), NULL);
+			job_set(&job, "define", interned("%s=%s", knob->name, value), nullptr);
 		else if (knob->kind == KNOB_FLAGS && *value)
-			job_set(&job, "cflags", value, NULL);
+			job_set(&job, "cflags", value, nullptr);
 	}
 	return job;
 }
@@ -70,7 +70,7 @@ static bool measure_workload(struct tunable *subject, const struct config *confi
 {
 	struct workload_subject *workload = (struct workload_subject *)subject;
 	struct job job = job_for(workload, config);
-	struct trial trial __attribute__((cleanup(trial_clear))) = { &job };
+	struct trial trial [[gnu::cleanup(trial_clear)]] = { &job };
 
 	if (!bench_measure(workload->bench, &trial, 1, error))
 		return false;
@@ -88,8 +88,8 @@ static bool measure_workload(struct tunable *subject, const struct config *confi
 /* Relative where @path lies under @folder, so that the two can move together. */
 static const char *path_from(const char *folder, const char *path)
 {
-	g_autofree char *base = g_canonicalize_filename(folder, NULL);
-	g_autofree char *whole = g_canonicalize_filename(path, NULL);
+	g_autofree char *base = g_canonicalize_filename(folder, nullptr);
+	g_autofree char *whole = g_canonicalize_filename(path, nullptr);
 	size_t length = strlen(base);
 
 	if (g_str_has_prefix(whole, base) && (!whole[length] || whole[length] == '/'))
@@ -162,23 +162,23 @@ static bool run_reference(struct workload_subject *workload, bool is_archive, GE
 	struct job job = workload->job;
 
 	job.workload = is_archive ? REFERENCE_ARCHIVE : "empty";
-	job.build = (struct build_settings){ 0 };
+	job.build = (struct build_settings){};
 	job.repeats = 1;
 	job.heap = 0;
 	reference->job = &job;
 	if (!bench_measure(workload->bench, reference, 1, error))
 		return false;
-	reference->job = NULL;
+	reference->job = nullptr;
 	if (reference->error)
 		g_propagate_error(error, g_steal_pointer(&reference->error));
 	return reference->measurement;
 }
 
-/* NULL where @job does not build. */
+/* Null where @job does not build. */
 static const struct image *image_for(const struct workload_subject *workload, const struct job *job)
 {
 	return workshop_image(bench_workshop(workload->bench), job,
-			      workload->reference.measurement->objectives, IMAGE_MEASURED, NULL);
+			      workload->reference.measurement->objectives, IMAGE_MEASURED, nullptr);
 }
 
 /* Nothing compiles that uses a macro whose value is "@". */
@@ -194,7 +194,7 @@ static void notice_unused_knobs(const struct workload_subject *workload, struct 
 
 		if (knob->kind != KNOB_VALUE)
 			continue;
-		job_set(&job, "define", interned("%s=@", knob->name), NULL);
+		job_set(&job, "define", interned("%s=@", knob->name), nullptr);
 		spoilt = image_for(workload, &job);
 		if (spoilt && !strcmp(spoilt->hash, plain->hash))
 			observer_notice(observer, "By default %s uses no macro %s; is it misspelt?",
@@ -254,7 +254,7 @@ struct tunable *workload_subject_open(const struct live_request *request, const 
 	workload->job = *job;
 	workload->bench = bench_new(BENCH_CARRY_ON, observer);
 	if (!prepare(workload, request, error))
-		return NULL;
+		return nullptr;
 	notice_unused_knobs(workload, observer);
 	return g_steal_pointer(&subject);
 }
