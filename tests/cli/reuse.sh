@@ -35,10 +35,11 @@ test_a_list_walk_misses_as_in_cachegrind() {
 	expect_cachegrinds_misses "$WALK" 100 NODES=2000
 }
 
+# Not the list: its loads straddle lines, and cachegrind counts one miss where both lines miss.
 test_archives_miss_as_in_cachegrind() {
-	pmcctl evolve nsga2 --problem dtlz2 --objectives 5 --population-size 100 --generations 40 >points
+	pmcctl evolve nsga2 --problem dtlz2 --objectives 6 --population-size 100 --generations 40 >points
 	expect_cachegrinds_misses quadtree1 4000 UNUSED points
-	expect_cachegrinds_misses list 4000 UNUSED points
+	expect_cachegrinds_misses array 4000 UNUSED points
 }
 
 test_matrix_products_miss_as_in_cachegrind() {
@@ -175,12 +176,12 @@ test_a_live_recording_is_read_as_perf_reads_it() {
 		static volatile char data[100 << 12] __attribute__((aligned(4096)));
 		int main(void) { for (int i = 0; i < 100; i++) data[i << 12] = 1; }
 	EOF
-	cc -O1 -g -o pages pages.c
+	cc -O1 -g -Wl,--build-id -o pages pages.c
 	perf record -q -N -e page-faults -c 1 -d -g -o perf.data ./pages
 	pmcctl reuse --perf-data perf.data --format json >out
 	expect_equal "$(perf script -G -F addr | wc -l)" "$(jq '.estimates[0].samples' out)"
 	expect_equal 'main (pages.c:2) 100' "$(jq -r '.estimated_instructions[0] | "\(.place) \(.samples)"' out)"
-	cc -O0 -g -o pages pages.c
+	cc -O0 -g -Wl,--build-id -o pages pages.c
 	pmcctl reuse --perf-data perf.data >out
 	expect_match '100 +pages 0x' out
 	perf record -q -N -e page-faults -c 1 -o bare ./pages
