@@ -12,7 +12,9 @@ package_flags = $(eval package_flags := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES))))$(package_flags)
 SOURCE_FLAGS = -std=gnu23 -D_GNU_SOURCE -I. -Icommon/workloads/include $(package_flags) \
 	       -DPMCBENCH_VERSION='"$(VERSION)"' $(FEATURES)
-COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -ffp-contract=off $(CPPFLAGS) $(CFLAGS) -MMD -MP
+checked_cc = $(eval checked_cc := $(if $(shell [ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] && echo yes), \
+	$(CC),$(error $(CC) is not GCC 16 or later; name one with CC= and CXX=)))$(checked_cc)
+COMPILE = $(checked_cc) $(SOURCE_FLAGS) $(WARNINGS) -ffp-contract=off $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LIBRARIES = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lpfm -lm
 
 CLI_SOURCES := $(wildcard user/cli/*.c)
