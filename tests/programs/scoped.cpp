@@ -11,6 +11,7 @@ int main()
 
 			throw i;
 		} catch (int) {
+			continue;
 		}
 	}
 }

@@ -130,6 +130,8 @@ static struct encoding random_intel_event(GRand *random, size_t number)
 	case 4:
 		event = (struct encoding){ OFFCORE, number + 1, 0xf };
 		break;
+	default:
+		break;
 	}
 	return event;
 }

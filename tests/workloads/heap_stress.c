@@ -75,6 +75,7 @@ static void replace(struct block *block, size_t size)
 
 static void resize(struct block *block, size_t size)
 {
+	// NOLINTNEXTLINE(bugprone-suspicious-realloc-usage): a spent heap ends the run
 	block->bytes = realloc((void *)block->bytes, size);
 	check(block, 0, size < block->size ? size : block->size, 0);
 	block->size = size;

@@ -136,6 +136,8 @@ static struct msr find_msr(struct pmu *pmu, uint32_t number)
 		return (struct msr){ MSR_PLAIN, &pmu->mischief.swallow_writes, 1 };
 	case MSR_READS:
 		return (struct msr){ MSR_CONSTANT, .bits = pmu->reads };
+	default:
+		break;
 	}
 	if (!in_pmu_range(number))
 		return (struct msr){ MSR_FOREIGN };

@@ -256,13 +256,13 @@ static void explain_link_error(const struct build *build, GError **error)
 
 static struct product *compile_and_link(struct build *build, GError **error)
 {
-	g_autoptr(GPtrArray) flags =
-		g_ptr_array_copy(build->flags, (GCopyFunc)(void *)g_strdup, nullptr);
+	g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
 	struct product *linked;
 
 	if (!compile_workload(build, error) || !check_entry_points(build, error) ||
 	    !compile_runtime(build, error))
 		return nullptr;
+	words_add_all(flags, build->flags);
 	add_substitutes(build, flags);
 	linked = toolchain_link(build->toolchain, build->objects, flags, uses_cxx(build->recipe),
 				error);

@@ -42,7 +42,7 @@ struct image {
  * file or a .workload file, and an unknown one is an error.
  */
 bool workload_is_archive(const char *workload, const struct build_settings *settings,
-			 bool *is_archive, GError **error);
+			 bool *answer, GError **error);
 
 /* @objectives is ignored unless @workload is an archive. Warnings go to @observer. */
 struct image *image_build(const char *workload, const struct build_settings *settings,

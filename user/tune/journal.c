@@ -79,7 +79,7 @@ static long replay(FILE *file, struct history *history, bool *finished)
 	struct entry entry;
 	long end = 0;
 
-	rewind(file);
+	fseek(file, 0, SEEK_SET);
 	while (read_entry(file, space, &entry, config, failure) && !entry.finishes) {
 		struct reading reading = {
 			.failure = entry.failure_size ? g_intern_string(failure) : nullptr,

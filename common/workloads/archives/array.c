@@ -36,6 +36,7 @@ bool archive_insert(void *archive, const double *point)
 
 	if (size == array->capacity) {
 		array->capacity = size ? 2 * size : FIRST_CAPACITY;
+		// NOLINTNEXTLINE(bugprone-suspicious-realloc-usage): a spent heap ends the run
 		array->members = realloc(array->members, array->capacity * POINT_BYTES);
 	}
 	copy_point(array->members[size], point);

@@ -12,6 +12,7 @@
 #define MOST_MEMBERS 1000000
 #endif
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): constructors are under test
 static const std::string complaint = std::string("the front is") + " full to the brim";
 
 static bool covers(const Point &a, const Point &b)

@@ -43,16 +43,19 @@ static GArray *read_points(unsigned int objectives)
 {
 	GArray *points = g_array_new(false, false, objectives * sizeof(double));
 	double point[PMC_BOXTREE_MAX_OBJECTIVES];
+	char word[64];
 
-	for (size_t i = 0; scanf("%lf", &point[i % objectives]) == 1;)
+	for (size_t i = 0; scanf("%63s", word) == 1;) {
+		point[i % objectives] = strtod(word, nullptr);
 		if (++i % objectives == 0)
 			g_array_append_vals(points, point, 1);
+	}
 	return points;
 }
 
 int main(int argc, char **argv)
 {
-	unsigned int objectives = argc == 2 ? atoi(argv[1]) : 0;
+	unsigned int objectives = argc == 2 ? strtoul(argv[1], nullptr, 10) : 0;
 	double best = INFINITY, overhead = INFINITY;
 	g_autoptr(GArray) points = nullptr;
 	size_t size = 0;

@@ -10,8 +10,8 @@
 int main(int argc, char **argv)
 {
 	const struct stream_shape *shape = argc == 4 ? stream_shape(argv[1]) : nullptr;
-	unsigned int objectives = shape ? atoi(argv[2]) : 0;
-	size_t count = shape ? atol(argv[3]) : 0;
+	unsigned int objectives = shape ? strtoul(argv[2], nullptr, 10) : 0;
+	size_t count = shape ? strtoul(argv[3], nullptr, 10) : 0;
 	g_autofree double *values = nullptr;
 
 	if (!objectives || !count) {

@@ -122,7 +122,7 @@ static bool supervise(struct process *process, FILE *complaints, GError **error)
 		close(pidfd);
 	reap(process, pid, complaints);
 	process->joules -= joules_before;
-	rewind(process->output);
+	fseek(process->output, 0, SEEK_SET);
 	return awaited;
 }
 

@@ -100,6 +100,7 @@ static inline void attach(struct quadtree *tree, struct node *father, uint64_t c
 	}
 	if (father->son_count == father->son_capacity) {
 		father->son_capacity = 2 * father->son_capacity + 2;
+		// NOLINTNEXTLINE(bugprone-suspicious-realloc-usage): a spent heap ends the run
 		father->sons = realloc(father->sons, father->son_capacity * sizeof(struct son));
 	}
 	for (i = father->son_count++; i && father->sons[i - 1].code > code; i--)
