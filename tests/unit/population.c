@@ -386,7 +386,7 @@ static void damaged_files_are_read_or_refused(void **state)
 		"0\t1\t2\n7\n",
 	};
 	static const struct population_source sources[] = {
-		{ 0 },
+		{},
 		{ .group_by = "1", .offer = OFFER_DISTINCT },
 		{ .generation_column = "2", .hints.header = HEADER_YES },
 		{ .columns = "2", .shuffle = { 1, true }, .hints.header = HEADER_NO },

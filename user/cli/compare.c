@@ -33,7 +33,7 @@ static const struct option_spec compare_options[] = {
 	{ "threshold", "PERCENT", "The rise to tolerate (5; for exact counts, 0)",
 	  parse_threshold },
 	{ "format", "table|csv", "How to print the comparison", option_choice, FIELD(format) },
-	{ 0 },
+	{},
 };
 
 static bool compare(struct invocation *invocation, GError **error)
@@ -66,7 +66,7 @@ static const struct command compare_definition = {
 	.summary = "Compare two results files, and fail if a workload became dearer",
 	.examples = "pmcctl compare main.db branch.db\n"
 		    "pmcctl compare main.db branch.db --event instructions --threshold 1",
-	.groups = (const struct option_group[]){ { "Options", compare_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", compare_options }, {} },
 	.settings_size = sizeof(struct compare_settings),
 	.run = compare,
 };

@@ -11,7 +11,7 @@ struct doctor_settings {
 static const struct option_spec doctor_options[] = {
 	{ "cpu", "N|p|e", "The CPU to examine (a performance core)", option_text,
 	  offsetof(struct doctor_settings, cpu) },
-	{ 0 },
+	{},
 };
 
 static bool doctor(struct invocation *invocation, GError **error)
@@ -37,7 +37,7 @@ static const struct command doctor_definition = {
 	.summary = "Say what this machine can measure, what disturbs it, and the remedies",
 	.examples = "pmcctl doctor\n"
 		    "sudo pmcctl doctor --cpu 3",
-	.groups = (const struct option_group[]){ { "Options", doctor_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", doctor_options }, {} },
 	.settings_size = sizeof(struct doctor_settings),
 	.run = doctor,
 };

@@ -21,7 +21,7 @@ static const struct option_spec events_options[] = {
 	  FIELD(events_file) },
 	{ "search", nullptr, "Search even for a word that is a name; with no word, list everything",
 	  option_flag, FIELD(search) },
-	{ 0 },
+	{},
 };
 
 static bool read_this_pmu(const char *wanted, struct listing *listing, GError **error)
@@ -68,7 +68,7 @@ static const struct command events_definition = {
 		    "pmcctl events L1_DCM\n"
 		    "pmcctl events tlb miss\n"
 		    "pmcctl events --for-cpu zen4 thesis,topdown",
-	.groups = (const struct option_group[]){ { "Options", events_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", events_options }, {} },
 	.settings_size = sizeof(struct events_settings),
 	.run = events,
 };

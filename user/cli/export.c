@@ -17,7 +17,7 @@ static const struct option_spec export_options[] = {
 	  FIELD(samples) },
 	{ "table", "NAME", "Print one of the file's tables as CSV instead, such as generations",
 	  option_text, FIELD(table) },
-	{ 0 },
+	{},
 };
 
 static bool export(struct invocation *invocation, GError **error)
@@ -52,7 +52,7 @@ static const struct command export_definition = {
 	.examples = "pmcctl export results.db --format csv\n"
 		    "pmcctl export results.db --samples samples.csv\n"
 		    "pmcctl export results.db --table generations",
-	.groups = (const struct option_group[]){ { "Options", export_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", export_options }, {} },
 	.settings_size = sizeof(struct export_settings),
 	.run = export,
 };

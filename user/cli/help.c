@@ -65,7 +65,7 @@ static const struct option_spec help_options[] = {
 	  offsetof(struct help_settings, man) },
 	{ "complete", nullptr, "For shells: list what the last word after -- could become",
 	  option_flag, offsetof(struct help_settings, complete) },
-	{ 0 },
+	{},
 };
 
 static bool help(struct invocation *invocation, GError **error)
@@ -94,7 +94,7 @@ static const struct command help_definition = {
 	.summary = "List the commands, or explain one",
 	.examples = "pmcctl help run\n"
 		    "pmcctl help --man run | man -l -",
-	.groups = (const struct option_group[]){ { "Options", help_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", help_options }, {} },
 	.settings_size = sizeof(struct help_settings),
 	.run = help,
 };

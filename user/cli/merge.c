@@ -9,7 +9,7 @@ struct merge_settings {
 static const struct option_spec merge_options[] = {
 	{ "output", "FILE", "The results file to add to; made if it is missing", option_text,
 	  offsetof(struct merge_settings, output), .letter = 'o' },
-	{ 0 },
+	{},
 };
 
 static bool merge(struct invocation *invocation, GError **error)
@@ -34,7 +34,7 @@ static const struct command merge_definition = {
 	.operands = "RESULTS... -o FILE",
 	.summary = "Gather results files into one",
 	.examples = "pmcctl merge shard-*.db -o all.db",
-	.groups = (const struct option_group[]){ { "Options", merge_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", merge_options }, {} },
 	.settings_size = sizeof(struct merge_settings),
 	.run = merge,
 };

@@ -15,7 +15,7 @@ static const struct option_spec file_options[] = {
 	  .letter = 'o' },
 	{ "figures", "DIR", "Also write figures as SVG, PDF and CSV, and tables as LaTeX and CSV",
 	  option_text, FIELD(figures) },
-	{ 0 },
+	{},
 };
 
 static const struct option_spec content_options[] = {
@@ -27,7 +27,7 @@ static const struct option_spec content_options[] = {
 	  option_list, FIELD(options.scenarios) },
 	{ "penalty", "EVENT=CYCLES", "A penalty of the CPI stack; may be repeated", option_penalty,
 	  FIELD(options.penalties) },
-	{ 0 },
+	{},
 };
 
 static bool report(struct invocation *invocation, GError **error)
@@ -63,7 +63,7 @@ static const struct command report_definition = {
 		    "pmcctl report results.db -o report.html --figures paper --baseline list",
 	.groups = (const struct option_group[]){ { "Files", file_options },
 						 { "Content", content_options },
-						 { 0 } },
+						 {} },
 	.settings_size = sizeof(struct report_settings),
 	.run = report,
 };

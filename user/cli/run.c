@@ -27,7 +27,7 @@ static const struct option_spec output_options[] = {
 	  .letter = 'o' },
 	{ "prepare", nullptr, "Only compile the workloads, into the cache", option_flag,
 	  FIELD(prepare) },
-	{ 0 },
+	{},
 };
 
 /* A job and a trial for each workload, and where their results go. */
@@ -175,7 +175,7 @@ static const struct option_group groups[] = {
 	{ "Points for an archive", population_options, FIELD(job.population) },
 	{ "Compiling", build_options, FIELD(job.build) },
 	{ "Output", output_options },
-	{ 0 },
+	{},
 };
 
 static const struct command run_definition = {

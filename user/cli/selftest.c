@@ -8,7 +8,7 @@ static const struct option_spec selftest_options[] = {
 	  job_parse_backend, offsetof(struct job, backend) },
 	{ "cpu", "N|p|e", "The CPU to check (a performance core)", option_text,
 	  offsetof(struct job, cpu) },
-	{ 0 },
+	{},
 };
 
 static bool selftest(struct invocation *invocation, GError **error)
@@ -24,7 +24,7 @@ static const struct command selftest_definition = {
 	.summary = "Verify the counters against workloads with known answers",
 	.examples = "sudo pmcctl selftest\n"
 		    "pmcctl selftest --backend user --cpu e",
-	.groups = (const struct option_group[]){ { "Options", selftest_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", selftest_options }, {} },
 	.settings_size = sizeof(struct job),
 	.run = selftest,
 };

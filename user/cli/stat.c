@@ -23,7 +23,7 @@ static const struct option_spec output_options[] = {
 	{ "summary", "FILE", "Write the summary here instead", option_text, FIELD(summary) },
 	{ "output", "FILE", "Add the counts to this results file", option_text, FIELD(results),
 	  .letter = 'o' },
-	{ 0 },
+	{},
 };
 
 /* Standard error has no buffer, and would take a system call for each cell. */
@@ -97,7 +97,7 @@ static const struct command stat_definition = {
 	.groups = (const struct option_group[]){ { "What to count", stat_subject_options },
 						 { "Events", stat_event_options },
 						 { "Output", output_options },
-						 { 0 } },
+						 {} },
 	.settings_size = sizeof(struct stat_settings),
 	.runs_program = true,
 	.run = run_stat,

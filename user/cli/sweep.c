@@ -18,7 +18,7 @@ static const struct option_spec sweep_options[] = {
 	  .letter = 'n' },
 	{ "prepare", nullptr, "Only compile the workloads, into the cache", option_flag,
 	  FIELD(prepare) },
-	{ 0 },
+	{},
 };
 
 static bool run_sweep(struct invocation *invocation, GError **error)
@@ -50,7 +50,7 @@ static const struct command sweep_definition = {
 	.examples = "pmcctl sweep study.ini --dry-run\n"
 		    "pmcctl sweep study.ini -o results.db\n"
 		    "pmcctl sweep study.ini --shard 2/8 -o shard2.db",
-	.groups = (const struct option_group[]){ { "Options", sweep_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", sweep_options }, {} },
 	.settings_size = sizeof(struct sweep_settings),
 	.run = run_sweep,
 };

@@ -20,7 +20,7 @@ static const struct option_spec problem_options[] = {
 	  FIELD(table) },
 	{ "ignore", "LIST", "Columns of the table that are no knobs", option_list, FIELD(ignore) },
 	{ "sysfs", "DIR", "Where sysfs is (/sys)", option_text, FIELD(sysfs) },
-	{ 0 },
+	{},
 };
 
 static const struct option_spec search_options[] = {
@@ -36,7 +36,7 @@ static const struct option_spec search_options[] = {
 	  FIELD(readings), 1, 1000 },
 	{ "resume", RESUME_CHOICES, "When to use the last run's readings (if it was interrupted)",
 	  option_choice, FIELD(resume) },
-	{ 0 },
+	{},
 };
 
 static const struct option_spec output_options[] = {
@@ -49,7 +49,7 @@ static const struct option_spec output_options[] = {
 	  option_list, FIELD(pick.limits) },
 	{ "pick", "STEM", "Write the pick as STEM.h and STEM.workload", option_text,
 	  FIELD(pick.stem) },
-	{ 0 },
+	{},
 };
 
 static const struct option_spec command_options[] = {
@@ -60,7 +60,7 @@ static const struct option_spec command_options[] = {
 	{ "expect", "FILE", "What else it must print", option_text, FIELD(command.expected) },
 	{ "timeout", "SECONDS", "The longest that it may run (600)", option_real,
 	  FIELD(command.timeout) },
-	{ 0 },
+	{},
 };
 
 static bool set_namesake(const struct option_spec *option, const char *text, void *job,
@@ -99,7 +99,7 @@ static const struct option_spec point_options[] = {
 	{ "generations", "G", "How many generations", set_namesake },
 	{ "points", "OPTION=VALUE", "Any other option of run, such as seed=3 or maximise=2",
 	  set_any },
-	{ 0 },
+	{},
 };
 
 enum subject_kind {
@@ -174,7 +174,7 @@ static const struct option_group groups[] = {
 	{ "Measuring a workload", job_options, FIELD(job) },
 	{ "Points for an archive", point_options, FIELD(job) },
 	{ "Compiling a workload", build_options, FIELD(job.build) },
-	{ 0 },
+	{},
 };
 
 static const struct command tune_definition = {

@@ -9,7 +9,7 @@ struct workloads_settings {
 static const struct option_spec workloads_options[] = {
 	{ "show", "NAME", "Print a workload's source; template is an archive to start from",
 	  option_text, offsetof(struct workloads_settings, show) },
-	{ 0 },
+	{},
 };
 
 static bool workloads(struct invocation *invocation, GError **error)
@@ -30,7 +30,7 @@ static const struct command workloads_definition = {
 	.summary = "List the built-in workloads, or print one's source",
 	.examples = "pmcctl workloads\n"
 		    "pmcctl workloads --show template >mine.c",
-	.groups = (const struct option_group[]){ { "Options", workloads_options }, { 0 } },
+	.groups = (const struct option_group[]){ { "Options", workloads_options }, {} },
 	.settings_size = sizeof(struct workloads_settings),
 	.run = workloads,
 };

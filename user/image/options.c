@@ -21,5 +21,5 @@ const struct option_spec build_options[] = {
 	  FIELD(alignment), 1, PMC_PAGE_SIZE },
 	{ "alignment-offset", "BYTES", "Start it this far past the boundary", option_count,
 	  FIELD(alignment_offset), 0, PMC_PAGE_SIZE - 1 },
-	{ 0 },
+	{},
 };

@@ -57,7 +57,7 @@ static const struct option_spec machine_keys[] = {
 	{ "clock", .parse = parse_speed, MACHINE(clock) },
 	{ "cores", .parse = option_count, MACHINE(cores), 1, MOST_CORES },
 	{ "overlap", OVERLAP_CHOICES, .parse = option_choice, MACHINE(overlap) },
-	{ 0 },
+	{},
 };
 
 static const struct option_spec peak_keys[] = {
@@ -67,23 +67,23 @@ static const struct option_spec peak_keys[] = {
 	{ "simd-all", .parse = parse_speed, MACHINE(peaks[PEAK_SIMD].all) },
 	{ "fma", .parse = parse_speed, MACHINE(peaks[PEAK_FMA].one) },
 	{ "fma-all", .parse = parse_speed, MACHINE(peaks[PEAK_FMA].all) },
-	{ 0 },
+	{},
 };
 
-static const struct option_spec memory_keys[] = { PATH_KEYS(0), { 0 } };
+static const struct option_spec memory_keys[] = { PATH_KEYS(0), {} };
 
 static const struct option_spec cache_keys[] = {
 	{ "size", .parse = option_size, LEVEL(size) },
 	{ "ways", .parse = parse_ways, LEVEL(ways), 1, MOST_ENTRIES },
 	{ "shared-by", .parse = option_count, LEVEL(shared_by), 1 },
 	PATH_KEYS(LEVEL(path)),
-	{ 0 },
+	{},
 };
 
 static const struct option_spec tlb_keys[] = {
 	{ "entries", .parse = option_count, LEVEL(size), 1, MOST_ENTRIES },
 	{ "ways", .parse = parse_ways, LEVEL(ways), 1, MOST_ENTRIES },
-	{ 0 },
+	{},
 };
 
 static const struct section {
@@ -101,7 +101,7 @@ static const struct section {
 	{ "TLB1", tlb_keys, MACHINE(tlbs[0]) },
 	{ "TLB2", tlb_keys, MACHINE(tlbs[1]) },
 	{ "TLB3", tlb_keys, MACHINE(tlbs[2]) },
-	{ 0 },
+	{},
 };
 
 static const struct section *find_section(const char *name, GError **error)

@@ -15,7 +15,7 @@ const struct option_spec stat_subject_options[] = {
 	  FIELD(duration) },
 	{ "per", STAT_BREAKDOWNS, "Also show each thread, or each CPU (total)", option_choice,
 	  FIELD(per) },
-	{ 0 },
+	{},
 };
 
 const struct option_spec stat_event_options[] = {
@@ -29,7 +29,7 @@ const struct option_spec stat_event_options[] = {
 	  FIELD(passes) },
 	{ "multiplex", nullptr, "Let events take turns, and scale their counts", option_flag,
 	  FIELD(multiplex) },
-	{ 0 },
+	{},
 };
 
 bool request_counts_cpus(const struct stat_request *request)

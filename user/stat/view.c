@@ -16,7 +16,7 @@ const struct stat_part stat_parts[] = {
 	  "Regions by thread",
 	  "thread-region",
 	  { "thread", "region", "calls", "time" } },
-	{ 0 },
+	{},
 };
 
 /* Every other ratio is a share. */
