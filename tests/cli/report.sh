@@ -133,6 +133,16 @@ test_compare_fails_on_a_regression_alone() {
 	expect_error 1 '1 dearer' pmcctl compare old.db new.db -e comparisons
 }
 
+test_compare_says_when_it_leaves_out_seeds() {
+	for run in 1:old 2:old 1:new; do
+		pmcctl run list --evolve nsga2 --generations 2 --seed "${run%:*}" -e comparisons -o "${run#*:}.db" >out
+	done
+	pmcctl compare old.db new.db -e comparisons >out 2>notices
+	expect_match '1 compared only on the seeds that both files have' notices
+	pmcctl compare old.db old.db -e comparisons >out 2>notices
+	expect_equal 0 "$(grep -c seeds notices)"
+}
+
 test_compare_never_passes_for_want_of_evidence() {
 	counting 1 old.db --repeat 1
 	cp old.db new.db

@@ -56,6 +56,10 @@ static bool compare(struct invocation *invocation, GError **error)
 	fflush(stdout);
 	observer_notice(invocation->observer, "%u compared: %u dearer, %u cheaper, %u missing",
 			found->compared, found->dearer, found->cheaper, found->missing);
+	if (found->partial)
+		observer_notice(invocation->observer,
+				"%u compared only on the seeds that both files have",
+				found->partial);
 	invocation->status = found->dearer || found->missing ? ERROR_FAILED : 0;
 	return true;
 }

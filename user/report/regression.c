@@ -56,6 +56,14 @@ static void add_unmatched(struct table *table, const struct scenario *scenario,
 	table_cell(table, "%s", finding);
 }
 
+static bool leaves_out_seeds(const struct contest *contest, const struct entrant *entrant)
+{
+	for_each(const struct digest, digest, entrant->digests)
+		if (!g_ptr_array_find(contest->inputs, digest_input(digest), nullptr))
+			return true;
+	return false;
+}
+
 static bool add_pair(struct regressions *regressions, const struct scenario *scenario,
 		     const struct entrant *old, const struct entrant *new,
 		     const struct regression_options *options, GError **error)
@@ -81,6 +89,7 @@ static bool add_pair(struct regressions *regressions, const struct scenario *sce
 			      "cannot compare %s: one repeat gives no interval; use --repeat 5",
 			      new->name);
 	regressions->compared++;
+	regressions->partial += leaves_out_seeds(contest, old);
 	regressions->dearer += comparison.finding == FINDING_DEARER;
 	regressions->cheaper += comparison.finding == FINDING_CHEAPER;
 	start_row(regressions->table, scenario, new, cost_unit(new->run, verdict->event));

@@ -14,6 +14,7 @@ struct regressions {
 	struct table *table; /* a row for each workload of each scenario, in either file */
 	unsigned int compared, dearer, cheaper;
 	unsigned int missing; /* only in the old file */
+	unsigned int partial; /* compared on fewer seeds than the old file has */
 };
 
 /* Fails where nothing can be compared, so that a gate never passes by accident. */
