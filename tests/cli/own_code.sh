@@ -55,6 +55,12 @@ test_formatting_into_memory_works_and_onto_a_stream_is_named() {
 	expect_error 1 'printf\(\) was called.*step.c:4' run step.c
 }
 
+test_openmp_is_named() {
+	printf '%s\n' '#include <pmcbench/workload.h>' 'void workload_step(void *state) {' \
+		'#pragma omp parallel' '__asm__ volatile(""); }' >parallel.c
+	expect_error 1 'OpenMP was used' pmcctl run parallel.c --cflags -fopenmp
+}
+
 test_the_flags_that_people_tune_with_link() {
 	write_step step.c 'for (int i = 0; i < 64; i++) x[i] = exp(x[i] - 1)' \
 		$'#include <math.h>\ndouble x[64];'

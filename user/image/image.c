@@ -13,8 +13,8 @@ static const char *const archive_functions[] = { "archive_insert", "archive_crea
 static const char *const step_functions[] = { "workload_step", nullptr };
 
 /*
- * What stands in for names that glibc's headers have used since 2.38, and for the parts of
- * libstdc++ that would bring in locales and system calls.
+ * What stands in for names that glibc's headers have used since 2.38, and for OpenMP and the
+ * parts of libstdc++ that would bring in locales and system calls.
  */
 static const struct {
 	const char *pattern, *substitute;
@@ -25,6 +25,7 @@ static const struct {
 	{ "^_Z(NK?|T[TVv][0-9_n]*)S[iod]|^_ZSt4endl|^_ZSt.*(basic_[io]stream|__ostream_insert)|"
 	  "^_Z(NK?|T[TVv][0-9_n]*N?)St(7__cxx11)?[0-9]+(basic_\\w*(stream|buf|ios)|ios_base|locale|ctype|__basic_file)",
 	  "pmc_refuse_stream" },
+	{ "^(GOMP|omp)_", "pmc_refuse_openmp" },
 	{ "^_ZNSt(6chrono.*3now|13random_device|6thread)", "pmc_refuse_system" },
 };
 

@@ -74,4 +74,5 @@ NO_SYSTEM(getpid) NO_SYSTEM(getrandom) NO_SYSTEM(getentropy) NO_SYSTEM(arc4rando
 
 REFUSE(__stack_chk_fail, "a buffer on the stack overflowed")
 REFUSE(pmc_refuse_stream, "a C++ stream was used, but a workload can do no I/O")
+REFUSE(pmc_refuse_openmp, "OpenMP was used, but a workload has one thread; leave out -fopenmp")
 REFUSE(pmc_refuse_system, "a C++ clock, thread or random_device was used, but a workload has no operating system")
