@@ -41,8 +41,8 @@ struct image {
  * Whether @workload takes a population. Like image_build(), it takes a built-in name, a source
  * file or a .workload file, and an unknown one is an error.
  */
-bool workload_is_archive(const char *workload, const struct build_settings *settings,
-			 bool *answer, GError **error);
+bool workload_is_archive(const char *workload, const struct build_settings *settings, bool *answer,
+			 GError **error);
 
 /* @objectives is ignored unless @workload is an archive. Warnings go to @observer. */
 struct image *image_build(const char *workload, const struct build_settings *settings,
