@@ -23,6 +23,8 @@ WORKLOAD_FLAGS := -DOBJECTIVES=3 -Icommon/workloads/archives
 lint_flags = $(SOURCE_FLAGS) $(WORKLOAD_FLAGS)
 lint/tidy/%.cc lint/tidy/%.cpp: lint_flags = $(filter-out -std=%,$(SOURCE_FLAGS)) $(WORKLOAD_FLAGS) \
 	-std=gnu++23
+# Users' own compilers must take these.
+lint/tidy/common/%.c lint/tidy/examples/%.c: lint_flags += -std=gnu11
 lint/tidy/common/workloads/%: WORKLOAD_FLAGS += -march=x86-64-v3
 
 kernel_folder = $(shell tools/guest/fetch-kernel $1)
