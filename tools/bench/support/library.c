@@ -43,13 +43,11 @@ static GArray *read_points(unsigned int objectives)
 {
 	GArray *points = g_array_new(false, false, objectives * sizeof(double));
 	double point[PMC_BOXTREE_MAX_OBJECTIVES];
-	char word[64];
 
-	for (size_t i = 0; scanf("%63s", word) == 1;) {
-		point[i % objectives] = strtod(word, nullptr);
+	// NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): it stops at a bad word
+	for (size_t i = 0; scanf("%lf", &point[i % objectives]) == 1;)
 		if (++i % objectives == 0)
 			g_array_append_vals(points, point, 1);
-	}
 	return points;
 }
 
