@@ -56,8 +56,7 @@ test_formatting_into_memory_works_and_onto_a_stream_is_named() {
 }
 
 test_openmp_is_named() {
-	printf '%s\n' '#include <pmcbench/workload.h>' 'void workload_step(void *state) {' \
-		'#pragma omp parallel' '__asm__ volatile(""); }' >parallel.c
+	write_step parallel.c '_Pragma("omp parallel") __asm__ volatile("")'
 	expect_error 1 'OpenMP was used' pmcctl run parallel.c --cflags -fopenmp
 }
 
