@@ -7,7 +7,7 @@
 
 struct rehearsal_request {
 	const struct image *image;
-	const struct population *population; /* Null where the workload takes none */
+	const struct population *population; /* null where the workload takes none */
 	uint64_t operations;		     /* at most the population's count */
 	uint64_t heap_limit;		     /* 0 for a default that suits this machine */
 	double timeout;			     /* seconds that one operation may take */

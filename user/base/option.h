@@ -27,7 +27,7 @@ struct option_spec {
 /* An option as the user typed it. */
 struct given_option {
 	const struct option_spec *spec;
-	const char *text; /* Null for a bare flag */
+	const char *text; /* null for a bare flag */
 };
 
 option_parser option_flag;   /* bool */

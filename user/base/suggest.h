@@ -7,7 +7,7 @@
 /* Start with only ->typed set, then offer every known name. */
 struct suggestion {
 	const char *typed;
-	const char *best; /* Null while nothing is close */
+	const char *best; /* null while nothing is close */
 	size_t distance;
 };
 

@@ -8,7 +8,7 @@
 #define GUTTER 2
 
 struct cell {
-	char *text; /* Null for a number */
+	char *text; /* null for a number */
 	double number, high;
 	bool is_range; /* from ->number to ->high */
 };

@@ -17,7 +17,7 @@ struct finding {
 	const char *topic;
 	enum severity severity;
 	const char *text;
-	const char *remedy; /* Null where none is needed, or ->text gives it */
+	const char *remedy; /* null where none is needed, or ->text gives it */
 };
 
 /* An empty array of struct finding. */

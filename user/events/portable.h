@@ -9,14 +9,14 @@ struct portable_event {
 	const char *aliases; /* PAPI's and perf's names, separated by spaces */
 	const char *description;
 	enum event_kind kind;
-	const char *unit; /* Null for a plain count */
+	const char *unit; /* null for a plain count */
 	uint64_t config;  /* as in struct event; for EVENT_TIME, nanoseconds a unit */
 };
 
 struct event_set {
 	const char *name;
 	const char *description;
-	const char *members; /* Null for top-down, where the CPU's formula decides */
+	const char *members; /* null for top-down, where the CPU's formula decides */
 };
 
 /* Both end with an empty entry. */

@@ -52,7 +52,7 @@ struct measurement {
 	const char *backend, *conditions;
 	struct machine machine;
 	const char *compiler, *flags, *image_hash;
-	const char *input, *input_hash; /* Null without a population */
+	const char *input, *input_hash; /* null without a population */
 	size_t setting_count;
 	struct setting *settings; /* the long options of run that repeat it, sorted by name */
 

@@ -9,7 +9,7 @@
 
 struct step {
 	const struct image *image;
-	const struct population *population; /* Null where the workload takes none */
+	const struct population *population; /* null where the workload takes none */
 	const GArray *script;		     /* of struct pmc_stretch */
 	const struct pass *pass;	     /* never null; an empty one records results */
 	uint64_t stack_size, heap_size;

@@ -17,19 +17,19 @@ struct column {
 struct contender {
 	struct trial *trial;
 	const struct job *job;
-	const struct population *population; /* Null where the workload takes none */
+	const struct population *population; /* null where the workload takes none */
 	const struct image *image;
 	struct schedule *schedule;
 	uint64_t operations;
-	struct rehearsal *rehearsal; /* Null with --privileged */
-	struct rehearsal *costs;     /* Null unless a cost was asked for */
+	struct rehearsal *rehearsal; /* null with --privileged */
+	struct rehearsal *costs;     /* null unless a cost was asked for */
 	bool reports_costs;
 	struct plan *plan;
-	GArray *checking_script; /* Null unless every result is to be checked */
+	GArray *checking_script; /* null unless every result is to be checked */
 	GArray *columns;
 	double effort;	       /* of one replay, for the progress bar */
 	size_t retries;	       /* the most repeats that may be added to close gaps */
-	struct energy *energy; /* Null unless it was asked for */
+	struct energy *energy; /* null unless it was asked for */
 	double joules;
 };
 

@@ -19,7 +19,7 @@ extern const uint32_t calibration_operations[CALIBRATIONS];
 
 struct plan_request {
 	const struct job *job;
-	const struct population *population; /* Null where the workload takes none */
+	const struct population *population; /* null where the workload takes none */
 	uint64_t operations;   /* in a replay; with --at, the last is the one measured */
 	const uint32_t *ticks; /* of each operation; null to probe each alone */
 	uint64_t window_ticks;

@@ -6,7 +6,7 @@
 #include "user/results/store.h"
 
 struct regression_options {
-	const char *event; /* Null for each scenario's own choice */
+	const char *event; /* null for each scenario's own choice */
 	double threshold;  /* in percent; NaN for the defaults */
 };
 

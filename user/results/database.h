@@ -22,7 +22,7 @@ extern const char results_schema[];
 
 struct store {
 	char *path;
-	sqlite3 *connection;	 /* Null until the file exists */
+	sqlite3 *connection;	 /* null until the file exists */
 	GHashTable *statements;	 /* prepared, by their SQL */
 	GHashTable *generations; /* GBytes by run, for the long runs that load_samples() read */
 	GError *error;

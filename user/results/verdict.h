@@ -14,7 +14,7 @@ struct standing {
 struct verdict {
 	const struct scenario *scenario;
 	const struct series *event; /* as one run has it; null where nothing can be ranked */
-	struct contest *contest;    /* Null likewise */
+	struct contest *contest;    /* null likewise */
 	size_t count;
 	struct standing *standings;	 /* cheapest first */
 	const struct entrant *reference; /* the baseline, or else the cheapest */

@@ -19,7 +19,7 @@ enum stat_breakdown {
 };
 
 struct stat_request {
-	char **command; /* Null for none */
+	char **command; /* null for none */
 	const char *pids, *cpus, *cgroup;
 	bool system_wide;
 	double duration;

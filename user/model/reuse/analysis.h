@@ -10,7 +10,7 @@
 struct analysis {
 	struct trace_sink sink; /* feeds it */
 	const char *name;
-	const struct specimen *specimen; /* Null for a file of addresses */
+	const struct specimen *specimen; /* null for a file of addresses */
 	GPtrArray *profiles;		 /* one a machine */
 
 	/* On the first machine. */

@@ -8,7 +8,7 @@
 
 struct specimen {
 	struct image *image;
-	const struct population *population; /* Null where the workload takes none */
+	const struct population *population; /* null where the workload takes none */
 	uint64_t operations;
 	struct rehearsal *rehearsal;
 	struct translation *translation;

@@ -21,7 +21,7 @@ struct lines {
 	struct archive *archive;
 	int descriptor;
 	int64_t file_size; /* 0 for a pipe */
-	GIConv from_utf16; /* Null unless the byte-order mark asks for it */
+	GIConv from_utf16; /* null unless the byte-order mark asks for it */
 	GByteArray *utf16; /* read but not yet converted */
 	char *buffer;
 	char *next, *end; /* the part of ->buffer not yet given */

@@ -26,7 +26,7 @@ struct sheet_hints {
 };
 
 struct sheet_column {
-	char *name;	 /* Null when it has none */
+	char *name;	 /* null when it has none */
 	bool is_text;	 /* none of its first cells is a number */
 	bool is_padding; /* a row index or an empty margin, not data */
 };

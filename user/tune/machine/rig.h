@@ -9,7 +9,7 @@
 
 struct rig {
 	GArray *cores;
-	struct clock *clock; /* Null unless a knob needs it */
+	struct clock *clock; /* null unless a knob needs it */
 	GPtrArray *meters;   /* a struct energy for each socket, in the order of ->cores */
 	GError *no_energy;   /* why there are none */
 };

@@ -21,7 +21,7 @@ struct command_subject {
 	char *expected;
 	size_t expected_size, repeats;
 	double timeout;
-	struct schedule *schedule; /* Null unless an objective is an event */
+	struct schedule *schedule; /* null unless an objective is an event */
 	struct launcher launcher;
 	struct observer *observer;
 };

@@ -14,7 +14,7 @@ struct live_request {
 /* How to get an objective from a series of samples. */
 struct source_of_goal {
 	const char *quantity;  /* such as "time" for "core-time" and "time.p99"; interned */
-	const char *statistic; /* Null for the subject's usual one */
+	const char *statistic; /* null for the subject's usual one */
 	bool times_cores;
 };
 
