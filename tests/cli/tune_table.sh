@@ -47,6 +47,16 @@ test_small_budgets_and_flat_objectives_are_no_trouble() {
 	done
 }
 
+# Many rows tie on cost, and all but one of each tie are far from the front.
+test_the_default_search_fills_in_a_smooth_front_at_any_scale() {
+	for scale in 1 1e200 1e-200; do
+		printf '%s\n' {0..7},{0..7},{0..7},{0..7} | awk -F, -v OFS=, -v scale=$scale '
+			BEGIN { print "a,b,c,d,cost,loss" }
+			{ x = ($1 + $2 / 10) / 7; print $0, scale * x, scale * (1 + $3 + $4) * (2 - sqrt(x)) }' >table.csv
+		expect_share .99 --table table.csv --minimise cost,loss --budget 60
+	done
+}
+
 test_numbers_come_back_to_the_last_bit() {
 	printf '%s\n' a,cost,speed 0.1,0.30000000000000004,1e-300 >table.csv
 	tune --format json | jq -e '.front == [{a: 0.1, cost: 0.30000000000000004, speed: 1e-300}]'

@@ -61,20 +61,23 @@ GPtrArray *front_of(const GPtrArray *evaluations, unsigned int goals)
 	return g_ptr_array_ref(front->members);
 }
 
+void extent_widen(struct extent *extent, const double *point, unsigned int goals)
+{
+	for (unsigned int goal = 0; goal < goals; goal++) {
+		extent->ideal[goal] = MIN(extent->ideal[goal], point[goal]);
+		extent->nadir[goal] = MAX(extent->nadir[goal], point[goal]);
+	}
+}
+
 struct extent front_extent(const GPtrArray *front, unsigned int goals, enum basis basis)
 {
 	struct extent extent = {};
 
-	for (size_t i = 0; i < front->len; i++) {
-		const double *point = evaluation_point(front->pdata[i], basis);
-
-		for (unsigned int goal = 0; goal < goals; goal++) {
-			if (!i || point[goal] < extent.ideal[goal])
-				extent.ideal[goal] = point[goal];
-			if (!i || point[goal] > extent.nadir[goal])
-				extent.nadir[goal] = point[goal];
-		}
-	}
+	for (unsigned int goal = 0; front->len && goal < goals; goal++)
+		extent.ideal[goal] = extent.nadir[goal] =
+			evaluation_point(front->pdata[0], basis)[goal];
+	for (size_t i = 1; i < front->len; i++)
+		extent_widen(&extent, evaluation_point(front->pdata[i], basis), goals);
 	return extent;
 }
 

@@ -37,10 +37,14 @@ bool front_offer(struct front *front, struct evaluation *offer);
 /* The members by their medians, and sorted by them. Of equal points it keeps the earliest. */
 GPtrArray *front_of(const GPtrArray *evaluations, unsigned int goals);
 
+/* How far past the nadir a hypervolume's reference point lies, as a share of the extent. */
+#define REFERENCE_MARGIN 0.1
+
 struct extent {
 	double ideal[MAX_GOALS], nadir[MAX_GOALS];
 };
 
+void extent_widen(struct extent *extent, const double *point, unsigned int goals);
 struct extent front_extent(const GPtrArray *front, unsigned int goals, enum basis basis);
 /* 0 at the ideal and 1 at the nadir. Where those meet, in units of their magnitude. */
 double extent_scale(const struct extent *extent, unsigned int goal, double value);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define REFERENCE 1.1
+#define REFERENCE (1 + REFERENCE_MARGIN)
 
 /* The largest front, by its objectives, whose volume takes no more than about a second. */
 static size_t most_members(unsigned int goals)

@@ -73,3 +73,10 @@ void forecast_observe(struct forecast *forecast, size_t point, double value)
 	}
 	g_ptr_array_add(forecast->factor, column);
 }
+
+double forecast_draw(const struct forecast *forecast, size_t point, struct random *random)
+{
+	double stray = random_normal(random) * forecast_deviation(forecast, point);
+
+	return warp_undo(&forecast->model->warp, forecast->mean[point] + stray);
+}

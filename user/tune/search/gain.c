@@ -6,6 +6,8 @@
  */
 #include "user/tune/search/gain.h"
 
+#include "user/tune/search/outlook.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,9 +16,7 @@
 #define FINALISTS 128
 #define BLOCK 64 /* candidates that are scored together */
 
-/* In units of the front's own extent. */
-#define LEAST_MARGIN 0.1 /* of the reference point beyond the nadir */
-#define MOST_MARGIN 1
+/* In units of the extent that the front is thought to have. */
 #define LEAST_ADVANCE 0.003 /* of a probe past the front */
 #define MOST_ADVANCE 1
 
@@ -39,7 +39,7 @@ static double log_uniform(double least, double most, double share)
 }
 
 /*
- * A front with no extent along @goal has no scale, and its next member may lie anywhere. So it
+ * A box with no width along @goal has no scale, and the next member may lie anywhere. So it
  * takes one between the distances to the nearest and the furthest worse value that was seen.
  */
 static double stand_in_width(const struct attempt *attempt, unsigned int goal, double ideal,
@@ -59,22 +59,19 @@ static double stand_in_width(const struct attempt *attempt, unsigned int goal, d
 	return furthest ? log_uniform(nearest, furthest, share) : 1;
 }
 
-/* The true front may reach further than this one, so the margin varies from choice to choice. */
-static struct frame frame_front(struct attempt *attempt)
+static struct frame frame_front(struct attempt *attempt, struct extent extent)
 {
 	const GPtrArray *front = attempt->front->members;
-	struct extent extent = front_extent(front, attempt->goals, BY_FIRST);
 	struct frame frame = { attempt->goals, .count = front->len,
 			       .depths = g_malloc_n(front->len, attempt->goals * sizeof(double)) };
 	double share = random_real(&attempt->random);
-	double margin = log_uniform(LEAST_MARGIN, MOST_MARGIN, share);
 
 	for (unsigned int goal = 0; goal < frame.goals; goal++) {
 		frame.width[goal] = extent.nadir[goal] - extent.ideal[goal];
 		if (!frame.width[goal])
 			frame.width[goal] =
 				stand_in_width(attempt, goal, extent.ideal[goal], sqrt(share));
-		frame.reference[goal] = extent.nadir[goal] + margin * frame.width[goal];
+		frame.reference[goal] = extent.nadir[goal] + REFERENCE_MARGIN * frame.width[goal];
 		for (size_t i = 0; i < front->len; i++)
 			frame.depths[i * frame.goals + goal] =
 				(frame.reference[goal] -
@@ -134,18 +131,13 @@ static inline float odds_against(float deviations)
 	return 1 + odds * odds;
 }
 
-static float precision_at(const struct forecast *forecast, size_t point)
-{
-	return 1 / sqrtf(MAX(forecast->variance[point], 0) +
-			 (float)forecast->model->parameters[MODEL_NOISE]);
-}
-
 static float chance_of_success(const struct forecast *failure, size_t point)
 {
 	if (!failure)
 		return 1;
-	return 1 / odds_against((warp_apply(&failure->model->warp, 0.5) - failure->mean[point]) *
-				precision_at(failure, point));
+	return 1 / odds_against((warp_apply(&failure->model->warp, FAILURE_THRESHOLD) -
+				 failure->mean[point]) /
+				forecast_deviation(failure, point));
 }
 
 VECTORISED static void score_block(struct forecast *const *forecasts, unsigned int goals,
@@ -159,7 +151,7 @@ VECTORISED static void score_block(struct forecast *const *forecasts, unsigned i
 			size_t point = candidates[MIN(i, count - 1)].point;
 
 			mean[goal][i] = forecasts[goal]->mean[point];
-			precision[goal][i] = precision_at(forecasts[goal], point);
+			precision[goal][i] = 1 / forecast_deviation(forecasts[goal], point);
 		}
 	}
 	for (const struct probe *probe = probes; probe < probes + probe_count; probe++) {
@@ -200,7 +192,8 @@ void gain_rank(struct attempt *attempt, struct forecast *const *forecasts,
 	       struct candidate *candidates, size_t count)
 {
 	g_autofree struct probe *probes = g_new(struct probe, FINE_PROBES);
-	struct frame frame = frame_front(attempt);
+	struct frame frame =
+		frame_front(attempt, outlook_draw(attempt, forecasts, candidates, count));
 
 	for (size_t i = 0; i < FINE_PROBES; i++)
 		probes[i] = place_probe(&frame, forecasts, &attempt->random);

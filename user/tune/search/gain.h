@@ -5,14 +5,9 @@
 #include "user/tune/search/attempt.h"
 #include "user/tune/search/forecast.h"
 
-struct candidate {
-	uint32_t point; /* in the forecasts */
-	float gain;
-};
-
 /*
  * Sorts @candidates, the most promising first. There is a forecast for each objective, then one of
- * failure (1 for a setting that fails, else 0), which may be null. The front must not be empty.
+ * failure, which may be null. The front must not be empty.
  */
 void gain_rank(struct attempt *attempt, struct forecast *const *forecasts,
 	       struct candidate *candidates, size_t count);

@@ -36,6 +36,13 @@ double warp_apply(const struct warp *warp, double value)
 	return (offset - warp->mean) / warp->deviation;
 }
 
+double warp_undo(const struct warp *warp, double warped)
+{
+	double offset = warp->mean + warped * warp->deviation;
+
+	return warp->origin + (warp->bend ? expm1(warp->bend * offset) / warp->bend : offset);
+}
+
 static struct prior prior_of(const struct features *features, size_t parameter)
 {
 	if (parameter == MODEL_AMPLITUDE)
@@ -113,7 +120,7 @@ static double solve(struct fit *fit)
 static double try_warp(struct fit *fit, double origin, double bend)
 {
 	struct warp warp = { origin, bend, 0, 1 };
-	double sum = 0, squares = 0, log_slopes = 0;
+	double sum = 0, spread = 0, log_slopes = 0;
 
 	for (size_t i = 0; i < fit->count; i++) {
 		sum += fit->warped[i] = warp_apply(&warp, fit->values[i]);
@@ -121,8 +128,8 @@ static double try_warp(struct fit *fit, double origin, double bend)
 	}
 	warp.mean = sum / fit->count;
 	for (size_t i = 0; i < fit->count; i++)
-		squares += pow(fit->warped[i] - warp.mean, 2);
-	warp.deviation = squares > 0 ? sqrt(squares / fit->count) : 1;
+		spread = hypot(spread, fit->warped[i] - warp.mean); /* squares may overflow */
+	warp.deviation = spread > 0 ? spread / sqrt(fit->count) : 1;
 	for (size_t i = 0; i < fit->count; i++)
 		fit->warped[i] = (fit->warped[i] - warp.mean) / warp.deviation;
 	fit->model->warp = warp;

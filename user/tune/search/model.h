@@ -18,6 +18,7 @@ struct warp {
 
 /* Minus infinity for a value that is better than the warp thinks possible. */
 double warp_apply(const struct warp *warp, double value);
+double warp_undo(const struct warp *warp, double warped);
 
 enum model_parameter {
 	MODEL_AMPLITUDE,
