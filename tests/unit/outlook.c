@@ -29,7 +29,7 @@ static struct extent outlook_of(float means[GOALS + 1][CANDIDATES])
 	struct attempt attempt = { .goals = GOALS, .random = random_seeded(1), .front = front };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(members); i++)
-		assert_true(front_offer(front, &members[i]));
+		g_ptr_array_add(front->members, &members[i]);
 	for (size_t i = 0; i <= GOALS; i++) {
 		forecasts[i] = (struct forecast){ &model, .mean = means[i], .variance = variances };
 		pointers[i] = &forecasts[i];
